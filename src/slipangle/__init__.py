@@ -1,0 +1,8 @@
+"""Vehicle dynamics from 2 to 14 degrees of freedom, from one parameter file.
+
+The public names are listed in ``__init__.pyi``. Each is imported when it is first used.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""Errors, units, signals, traces and parameter records: what every other package stands on."""

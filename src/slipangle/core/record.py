@@ -1,0 +1,223 @@
+"""The base of all parameter records: frozen, validated, and able to take text with units."""
+
+import contextlib
+import functools
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
+from pydantic_core import ErrorDetails
+
+from slipangle.core import tree
+from slipangle.core.column import Array, Column
+from slipangle.core.errors import FieldError, InputError, suggestion
+from slipangle.core.math import Scalar
+from slipangle.core.units import to_si
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A field's SI unit, as in ``Annotated[float, Unit("N/rad")]``. The field then takes text with any unit.
+
+    For a field that takes a Table, `table` holds the units of its x and y.
+    """
+
+    symbol: str
+    table: tuple[str, str] | None = None
+
+    def to_si(self, value: Any) -> Any:
+        """`value` with all text in it converted."""
+        if isinstance(value, str):
+            return to_si(value, self.symbol)
+        if isinstance(value, bool):
+            raise InputError("expected a number")
+        if isinstance(value, list | tuple):
+            return [self.to_si(item) for item in value]
+        if isinstance(value, Mapping) and self.table:
+            units = dict(zip("xy", self.table, strict=True))
+            return {key: Unit(units[key]).to_si(part) if key in units else part for key, part in value.items()}
+        return value
+
+
+class Condition(NamedTuple):
+    """Something that must hold between parameters. `problem` follows the field's name in the message."""
+
+    holds: Scalar
+    field: str
+    problem: str
+
+
+class Estimate(NamedTuple):
+    """A value that was not given, and the rule that supplies it."""
+
+    value: Scalar
+    rule: str
+    customary: bool = False
+    """A usual setting, not a property of this car: it is recorded, but causes no warning or refusal."""
+
+
+class Flat(NamedTuple):
+    """A record as compiled code sees it. Records of equal `structure` share their machine code."""
+
+    structure: int
+    numbers: Array
+    data: Array
+
+
+_STRUCTURES: dict[Hashable, int] = {}
+
+
+class Record(BaseModel):
+    """Named parameters that never change. `replace` gives a changed copy."""
+
+    __slots__ = ("_flat",)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True, defer_build=True)
+
+    def __init__(self, /, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            raise _explain(type(self), error.errors()) from None
+        for holds, field, problem in self.conditions():
+            if not holds:
+                value = tree.leaves(self).get(field)
+                raise FieldError(field, f"= {value:g} {problem}" if isinstance(value, float) else problem)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _take_units(cls, value: Any, info: ValidationInfo) -> Any:
+        if value is None or isinstance(value, float):
+            return value
+        unit = _stated_unit(cls, info.field_name)
+        return unit.to_si(value) if unit else value
+
+    def conditions(self) -> list[Condition]:
+        """What must hold between fields. Written as equations, so that a sweep checks every variant."""
+        return []
+
+    def estimates(self) -> dict[str, Estimate]:
+        """Values for the fields that were left out, by path. Written as equations too."""
+        return {}
+
+    def completed(self) -> Self:
+        """A copy with the estimates filled in."""
+        return self.with_symbols({path: estimate.value for path, estimate in self.estimates().items()})
+
+    def with_symbols(self, values: Mapping[str, Scalar]) -> Self:
+        """Like `replace`, but for use inside equations: paths are spelt in full, and nothing is validated."""
+        record = self
+        for path, value in values.items():
+            record = tree.with_leaf(record, path, value)
+        return record
+
+    def replace(self, changes: Mapping[str, Any] | None = None, /, **fields: Any) -> Self:
+        """A copy with other values, named by dotted paths: ``replace({"front.track": 1.55})``."""
+        values = dict(self.__dict__)
+        deeper: dict[str, dict[str, Any]] = {}
+        for path, value in {**(changes or {}), **fields}.items():
+            name, _, rest = path.partition(".")
+            if rest:
+                deeper.setdefault(name, {})[rest] = value
+            else:
+                values[name] = value
+        for name, inner in deeper.items():
+            try:
+                values[name] = _replace_inside(values.get(name), inner)
+            except FieldError as error:
+                raise FieldError(tree.join(name, error.path), error.problem) from None
+        return self._rebuilt(values)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The given values as plain dicts, lists, numbers and text, in SI units."""
+        return {name: _plain(value) for name, value in self.__repr_args__()}
+
+    @classmethod
+    def _rebuilt(cls, values: dict[str, Any]) -> Any:
+        return cls(**values)
+
+    def unit_of(self, path: str) -> str:
+        """The SI unit of the value at a dotted path, or "" for a plain number."""
+        name, _, rest = path.partition(".")
+        part = getattr(self, name)
+        while rest and isinstance(part, tuple) and rest.partition(".")[0].isdigit():
+            index, _, rest = rest.partition(".")
+            part = part[int(index)]
+        return part.unit_of(rest) if rest and isinstance(part, Record) else field_unit(type(self), name)
+
+    @property
+    def flat(self) -> Flat:
+        """The numbers and table data of this record, in the order of `tree.leaves`."""
+        with contextlib.suppress(AttributeError):
+            return object.__getattribute__(self, "_flat")
+        found: list[Any] = []
+        structure = _STRUCTURES.setdefault(tree.structure(self, found), len(_STRUCTURES))
+        numbers = np.array([leaf for leaf in found if not isinstance(leaf, Column)])
+        data = np.concatenate([(), *(leaf.values for leaf in found if isinstance(leaf, Column))])
+        object.__setattr__(self, "_flat", flat := Flat(structure, numbers, data))
+        return flat
+
+    def __repr_args__(self) -> Any:
+        fields = type(self).model_fields
+        return [(name, value) for name, value in self if value is not None and fields[name].repr]
+
+
+def field_unit(kind: type[Record], field: str) -> str:
+    """The SI unit that a record class states for one of its fields."""
+    unit = _stated_unit(kind, field)
+    return unit.symbol if unit else ""
+
+
+@functools.cache
+def _stated_unit(kind: type[Record], field: str) -> Unit | None:
+    return next((mark for mark in kind.model_fields[field].metadata if isinstance(mark, Unit)), None)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Record):
+        return value.to_dict()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
+    return value.values.tolist() if isinstance(value, Column) else value
+
+
+def _replace_inside(part: Any, changes: dict[str, Any]) -> Any:
+    """A record, list or dict with values changed by path. A part that is still absent becomes a dict."""
+    if isinstance(part, Record):
+        return part.replace(changes)
+    if not isinstance(part, tuple | Mapping | None):
+        raise FieldError("", f"is a single value, so it has no {next(iter(changes))!r}.")
+    items = {str(key): item for key, item in (tree.children(part) or {}).items()}
+    for path, value in changes.items():
+        name, _, rest = path.partition(".")
+        if isinstance(part, tuple) and name not in items:
+            raise FieldError(name, f"is not a position in a list of {len(part)}, counted from 0.")
+        items[name] = _replace_inside(items.get(name), {rest: value}) if rest else value
+    return tuple(items.values()) if isinstance(part, tuple) else items
+
+
+def _explain(kind: type[Record], errors: list[ErrorDetails]) -> FieldError:
+    """One clear error out of pydantic's list. A misspelt name comes first: it explains a missing one."""
+
+    def rank(error: ErrorDetails) -> int:
+        return 0 if error["type"] == "extra_forbidden" else 2 if error["type"].endswith("_type") else 1
+
+    error = min(errors, key=rank)
+    field = str(error["loc"][0]) if error["loc"] else ""
+    path = ".".join([field, *(str(step) for step in error["loc"][1:] if isinstance(step, int))])
+    cause = error.get("ctx", {}).get("error")
+    if isinstance(cause, FieldError):
+        return FieldError(tree.join(path, cause.path), cause.problem)
+    if error["type"] == "extra_forbidden":
+        hint = suggestion(field, kind.model_fields)
+        return FieldError(path, f"is not a parameter of {kind.__name__}. {hint}".strip())
+    unit = field_unit(kind, field) if field in kind.model_fields else ""
+    if error["type"] == "missing":
+        return FieldError(path, f"is missing: {kind.__name__} needs it{f', in {unit}' if unit else ''}.")
+    reason = str(cause) if cause else error["msg"].replace("Input should", "it must")
+    bound = f" {unit}" if unit and error["type"].startswith(("greater", "less")) else ""
+    shown = error["input"].item() if isinstance(error["input"], np.generic) else error["input"]
+    return FieldError(path, f"= {repr(shown)[:60]}: {reason}{bound}".rstrip(".") + ("" if "?" in reason else "."))

@@ -1,0 +1,162 @@
+"""The signal catalogue: each signal's name, unit, meaning and labels, stated once."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from slipangle.core.errors import InputError, SignalError, suggestion
+
+WHEELS = ("fl", "fr", "rl", "rr")
+
+
+class Signal(NamedTuple):
+    name: str
+    unit: str
+    shown_in: str
+    """The unit that engineers read it in."""
+    label: str
+    chinese: str
+    meaning: str
+    per_wheel: bool
+    command: bool
+
+
+def _rows(text: str, *, per_wheel: bool = False, command: bool = False) -> dict[str, Signal]:
+    cells = ([cell.strip() for cell in line.split("|")] for line in text.strip().splitlines())
+    return {
+        name: Signal(name, unit, shown_in or unit, label, chinese, meaning, per_wheel, command)
+        for name, unit, shown_in, label, chinese, meaning in cells
+    }
+
+
+_BODY = """
+time          | s       |         | Time                      | 时间         | Since the start of the run
+x             | m       |         | x                         | 纵向位置     | CG position along the road
+y             | m       |         | y                         | 侧向位置     | CG position to the left
+z             | m       | mm      | Heave                     | 垂向位移     | CG rise above its place at rest
+yaw           | rad     | deg     | Yaw angle                 | 横摆角       | Heading, positive to the left
+vx            | m/s     | km/h    | Longitudinal velocity     | 纵向速度     | CG velocity along the heading
+vy            | m/s     |         | Lateral velocity          | 侧向速度     | CG velocity to the left
+vz            | m/s     |         | Vertical velocity         | 垂向速度     | CG velocity upward
+speed         | m/s     | km/h    | Speed                     | 车速         | Horizontal speed, without sign
+yaw_rate      | rad/s   | deg/s   | Yaw rate                  | 横摆角速度   | Positive to the left
+yaw_acceleration | rad/s^2 | deg/s^2 | Yaw acceleration       | 横摆角加速度 | Rate of change of yaw rate
+ax            | m/s^2   | g       | Longitudinal acceleration | 纵向加速度   | Horizontal, at the CG
+ay            | m/s^2   | g       | Lateral acceleration      | 侧向加速度   | Horizontal, at the CG
+az            | m/s^2   | g       | Vertical acceleration     | 垂向加速度   | Without gravity
+sideslip      | rad     | deg     | Sideslip                  | 质心侧偏角   | Velocity left of the heading
+roll          | rad     | deg     | Roll angle                | 侧倾角       | Positive right side down
+pitch         | rad     | deg     | Pitch angle               | 俯仰角       | Positive nose down
+roll_rate     | rad/s   | deg/s   | Roll rate                 | 侧倾角速度   | Rate of change of roll
+pitch_rate    | rad/s   | deg/s   | Pitch rate                | 俯仰角速度   | Rate of change of pitch
+drag          | N       |         | Aerodynamic drag          | 空气阻力     | Positive rearward
+path_error    | m       |         | Path error                | 横向偏差     | CG left of the path
+heading_error | rad     | deg     | Heading error             | 航向偏差     | Heading left of the path's
+"""
+_BODY_COMMANDS = """
+road_wheel         | rad | deg  | Road-wheel angle      | 前轮转角   | Commanded front angle, positive left
+hand_wheel         | rad | deg  | Hand-wheel angle      | 方向盘转角 | Road-wheel angle times the ratio
+hand_wheel_torque  | N*m |      | Hand-wheel torque     | 方向盘力矩 | The driver's torque, positive left
+rear_road_wheel    | rad | deg  | Rear road-wheel angle | 后轮转角   | Commanded rear angle, positive left
+total_drive_torque | N*m |      | Total drive torque    | 总驱动力矩 | At the wheels, split by the driveline
+total_brake_torque | N*m |      | Total brake torque    | 总制动力矩 | At the wheels, split by the brake bias
+target_speed       | m/s | km/h | Target speed          | 目标车速   | The vx to hold
+"""
+_WHEEL = """
+wheel_speed   | rad/s |     | Wheel speed        | 车轮转速     | Spin, positive rolling forward
+wheel_angle   | rad   | deg | Wheel angle        | 车轮转角     | Where the wheel really points
+slip_ratio    |       |     | Slip ratio         | 滑移率       | (ωR − v)/abs(v): −1 when locked
+slip_angle    | rad   | deg | Slip angle         | 轮胎侧偏角   | Sliding to the left; gives negative fy
+fx            | N     |     | Longitudinal force | 纵向力       | Road on tire, along the wheel
+fy            | N     |     | Lateral force      | 侧向力       | Road on tire, to the wheel's left
+fz            | N     |     | Wheel load         | 垂向载荷     | Road on tire, upward
+mx            | N*m   |     | Overturning moment | 翻转力矩     | Road on tire, about the wheel's heading
+my            | N*m   |     | Rolling moment     | 滚动阻力矩   | Rolling resistance, against the spin
+mz            | N*m   |     | Aligning moment    | 回正力矩     | Road on tire, about the vertical
+utilization   |       |     | Tire utilization   | 附着利用率   | Force over the tire's peak force
+road_friction |       |     | Friction           | 附着系数     | The tire's friction on the road under it
+contact_vx    | m/s   |     | Contact velocity   | 轮心纵向速度 | Of the wheel, along its heading
+contact_vy    | m/s   |     | Sliding velocity   | 轮心侧向速度 | Of the wheel, to its left
+travel        | m     | mm  | Suspension travel  | 悬架动行程   | Jounce, from the position at rest
+camber        | rad   | deg | Camber             | 外倾角       | Positive with the top leaning outward
+"""
+_WHEEL_COMMANDS = """
+drive_torque   | N*m |    | Drive torque   | 驱动力矩     | Positive forward
+brake_torque   | N*m |    | Brake torque   | 制动力矩     | A capacity, zero or more, against the spin
+friction_scale |     |    | Friction scale | 附着比例系数 | Multiplies the road's friction; normally 1
+road_height    | m   | mm | Road height    | 路面高度     | Under the wheel; a command adds to the road's
+active_force   | N   |    | Active force   | 主动悬架力   | Pushes body and wheel apart
+"""
+
+CATALOGUE = (
+    _rows(_BODY)
+    | _rows(_BODY_COMMANDS, command=True)
+    | _rows(_WHEEL, per_wheel=True)
+    | _rows(_WHEEL_COMMANDS, per_wheel=True, command=True)
+)
+
+
+def per_wheel(name: str) -> list[str]:
+    """``fz`` as ``fz_fl``, ``fz_fr``, ``fz_rl`` and ``fz_rr``."""
+    return [f"{name}_{wheel}" for wheel in WHEELS]
+
+
+def without_wheel(name: str) -> str:
+    """``fz_fl`` as ``fz``. Any other name as it is."""
+    stem, _, suffix = name.rpartition("_")
+    return stem if stem and suffix in WHEELS else name
+
+
+def lookup(name: str) -> Signal | None:
+    """The catalogue's entry for a name, with or without its wheel."""
+    signal = CATALOGUE.get(without_wheel(name))
+    return signal if signal and (signal.per_wheel or signal.name == name) else None
+
+
+def spread_wheels(values: Mapping[str, Any]) -> dict[str, Any]:
+    """One entry for each wheel in place of a list of four, or of one number under a per-wheel name."""
+    spread: dict[str, Any] = {}
+    for name, value in values.items():
+        signal = lookup(name)
+        for_all_wheels = signal is not None and signal.per_wheel and signal.name == name
+        if isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0:
+            if len(value) != len(WHEELS) or (signal and not for_all_wheels):
+                wanted = "one number" if signal and not for_all_wheels else "one number or four (fl, fr, rl, rr)"
+                raise InputError(f"{name} takes {wanted}, not {len(value)}.")
+            spread.update(zip(per_wheel(name), value, strict=True))
+        elif for_all_wheels:
+            spread.update({each: values.get(each, value) for each in per_wheel(name)})
+        else:
+            spread[name] = value
+    return spread
+
+
+def missing_signal(name: str, available: Any) -> SignalError:
+    """The error for a signal that is not among the `available` names."""
+    hint = "" if lookup(str(name)) else suggestion(name, dict.fromkeys([*map(without_wheel, available), *available]))
+    return SignalError(f"There is no signal {name!r} here. {hint}".strip())
+
+
+class Signals(Mapping[str, Any]):
+    """Signals by name at one instant. A per-wheel name without its suffix gives all four."""
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self._values = values
+
+    def __getitem__(self, name: str) -> Any:
+        if name in self._values:
+            return self._values[name]
+        if f"{name}_{WHEELS[0]}" in self._values:
+            return tuple(self[each] for each in per_wheel(name))
+        raise missing_signal(name, self._values)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._values or f"{name}_{WHEELS[0]}" in self._values
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401 - Mapping.get would word an error first
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)

@@ -1,0 +1,98 @@
+"""Text with a unit to SI numbers."""
+
+import functools
+import math
+import re
+from typing import Any
+
+from slipangle.core.errors import InputError
+
+g = 9.81
+deg = math.pi / 180
+kmh = 1 / 3.6
+mph = 0.44704
+mm = 1e-3
+rpm = math.pi / 30
+bar = 1e5
+
+_QUANTITY = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*([^\d\s,.].*?|1/.+?)?\s*")
+_MAX_LENGTH = 80
+
+# How engineers write units, where pint would read something else or nothing.
+_SPELLINGS = [
+    (r"^(-|none|unitless)$", ""),
+    (r"\*\*", "^"),
+    (r"°\s*(?=[CF]\b)", "deg"),
+    (r"°", "deg"),
+    (r"²", "^2"),
+    (r"³", "^3"),
+    (r"(?<=[A-Za-z])[-·⋅.](?=[A-Za-z])", "*"),
+    (r"(?<=[A-Za-z])([234])\b", r"^\1"),
+    (r"(?i)\b(kmh|kph|kmph|km/hr?)\b", "km/h"),
+    (r"(?i)\b(rpm|rad|deg|mph|bar|psi|sec|kg)\b", lambda match: match[0].lower()),
+    (r"\bmps\b", "m/s"),
+    (r"\bkgm\b", "kg*m"),
+    (r"\b(k?N)(m|s)\b", r"\1*\2"),
+    (r"\bNms\b", "N*m*s"),
+    (r"\b[gG]\b", "g_unit"),
+]
+# Names and one-digit powers only: pint would evaluate any arithmetic that it is given.
+_PLAIN_UNIT = re.compile(r"(?:1(?=/))?(?:[^\W\d]|[%*/() ]|\^-?\d(?![\d^ )]*\^))*")
+
+
+@functools.cache
+def _registry() -> Any:
+    import pint
+
+    registry = pint.UnitRegistry()
+    registry.define(f"g_unit = {g} * m / s ** 2")
+    return registry
+
+
+def _parse(unit: str) -> Any:
+    text = unit.strip()
+    for pattern, replacement in _SPELLINGS:
+        text = re.sub(pattern, replacement, text)  # type: ignore[call-overload]
+    try:
+        if len(text) > _MAX_LENGTH or not _PLAIN_UNIT.fullmatch(text):
+            raise ValueError(text)
+        return _registry().parse_units(text)
+    except Exception as error:  # pint's parser raises many unrelated kinds
+        raise InputError(f"{unit[:_MAX_LENGTH]!r} is not a unit that slipangle knows") from error
+
+
+@functools.lru_cache(maxsize=1024)
+def conversion(source: str, target: str) -> tuple[float, float]:
+    """The factor and offset that take a value in unit `source` to unit `target`."""
+    if source == target:
+        return 1.0, 0.0
+    registry = _registry()
+    given, wanted = _parse("gram" if (source, target) == ("g", "kg") else source), _parse(target)
+    # Root units keep the radian, so hertz is not taken for rad/s, nor per cent for an angle.
+    if registry.get_root_units(given)[1] != registry.get_root_units(wanted)[1]:
+        raise InputError(f"{source!r} cannot be converted to {target or 'a plain number'}")
+    offset = registry.convert(0.0, given, wanted)
+    return registry.convert(1.0, given, wanted) - offset, offset
+
+
+def convert(values: Any, source: str, target: str) -> Any:
+    """A number or an array in unit `source`, expressed in unit `target`."""
+    factor, offset = conversion(source, target)
+    return values * factor + offset
+
+
+def split_quantity(text: str) -> tuple[float, str]:
+    """The number and the unit, which may be empty, of text such as ``"80 km/h"``."""
+    match = _QUANTITY.fullmatch(text.replace("−", "-")) if len(text) <= _MAX_LENGTH else None
+    if match is None:
+        hint = ", with a point for decimals and no separator for thousands" if "," in text else ""
+        raise InputError(f"expected a finite number and its unit{hint}")
+    return float(match[1]), match[2] or ""
+
+
+def to_si(text: str, unit: str) -> float:
+    """Text such as ``"80 km/h"`` as a number in `unit`. Text without a unit fits only a plain number."""
+    number, given = split_quantity(text)
+    if not given and unit:
+        raise InputError(f"text needs a unit, as in '{text.strip()} {unit}'")
+    return convert(number, given, unit)

@@ -1,0 +1,1 @@
+"""Reading and writing text, TOML and tables. Knows nothing of cars."""
