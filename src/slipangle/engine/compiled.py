@@ -1,0 +1,80 @@
+"""A system with its machine code, each piece compiled when it is first needed."""
+
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar
+
+import casadi as ca
+
+from slipangle.core.column import Array
+from slipangle.core.symbolic import column
+from slipangle.engine.fixed_step import Stepper
+from slipangle.engine.mapped import Mapped
+from slipangle.system.system import System
+
+T = TypeVar("T")
+
+
+class Start(NamedTuple):
+    """What follows from the given parameters. Each array has the variant as its last axis."""
+
+    parameters: Array
+    """The given ones, then the estimates."""
+    states: Array
+    conditions: Array
+    """1 where each of the system's conditions holds."""
+
+
+class CompiledSystem:
+    """Serves every set of records with the structure of those that the system was built from."""
+
+    def __init__(self, system: System) -> None:
+        self.system = system
+        self._pieces: dict[Hashable, Any] = {}
+        self._lock = threading.RLock()
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Keep whatever is derived from this system, such as more machine code, for the next caller."""
+        with self._lock:
+            if key not in self._pieces:
+                self._pieces[key] = make()
+            return self._pieces[key]
+
+    def setup(self, given: Array, first_inputs: Array, data: Array) -> Start:
+        """Estimates, initial states and validity of the variants in `given`, which is [parameter, variant]."""
+        outputs = self.once("setup", lambda: Mapped(self.system.setup))(first_inputs, given, data)
+        parameters = len(self.system.parameters)
+        conditions = len(outputs) - len(self.system.conditions)
+        return Start(outputs[:parameters], outputs[parameters:conditions], outputs[conditions:])
+
+    def stepper(
+        self, solver: str, signals: tuple[str, ...] | None = None, lanes: int = 1, precision: str = "float64"
+    ) -> Stepper:
+        """The time loop that records `signals`, or by default the states and the memory."""
+
+        def make() -> Stepper:
+            system = self.system
+            states = ca.vertcat(system.symbols.states, system.symbols.memory)
+            observed = states if signals is None else column(system.signal(name) for name in signals)
+            return Stepper(system, observed, solver, lanes, precision)
+
+        return self.once((solver, signals, lanes, precision), make)
+
+    def function(self, name: str) -> Mapped:
+        """``signals``, ``rates``, ``jacobian`` (column by column), ``update`` or ``status``.
+
+        Its shared numbers are the parameters. Each point holds time, states, memory and inputs, and for
+        ``update`` a flag for each sampled block.
+        """
+
+        def make() -> Mapped:
+            system = self.system
+            if name == "update":
+                return Mapped(system.function([system.update], system.symbols.due))
+            if name == "signals":
+                return Mapped(system.function([column(system.signals.values())]))
+            if name == "jacobian":
+                return Mapped(system.function([ca.densify(ca.jacobian(system.rates, system.symbols.states))]))
+            return Mapped(system.function([getattr(system, name)]))
+
+        return self.once(name, make)

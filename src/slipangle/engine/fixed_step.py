@@ -1,0 +1,90 @@
+"""Running the compiled time loop."""
+
+import ctypes
+import math
+from typing import Any
+
+import numpy as np
+
+from slipangle.engine.machine_code import MachineCode
+from slipangle.engine.problem import Problem
+from slipangle.engine.solvers import FIXED_STEP
+from slipangle.engine.tape import record
+from slipangle.engine.time_loop import Arguments, Program, TimeLoop
+from slipangle.system.system import System
+
+_STEPS_PER_CALL = 50_000  # a small fraction of a second, after which Python can answer Ctrl-C
+
+
+class Stepper:
+    """The time loop of one system in machine code. It records `observed`, a column of the system's symbols."""
+
+    def __init__(self, system: System, observed: Any, solver: str, lanes: int = 1, precision: str = "float64") -> None:
+        self.lanes, self.dtype, self.observed = lanes, np.dtype(precision), observed.numel()
+        symbols = system.symbols
+        self.program = Program(
+            record(system.function([system.rates])),
+            record(system.function([system.update], symbols.due)),
+            record(system.function([observed, system.status])),
+            *(x.numel() for x in (symbols.parameters, symbols.states, symbols.memory, symbols.inputs, symbols.due)),
+        )
+        options = (self.program, FIXED_STEP[solver], lanes, precision)
+        self.code = MachineCode(("time loop", *options), lambda: TimeLoop(*options).text())
+
+
+class Integration:
+    """A run under way. Each array has the lane as its last axis, and may be read between calls.
+
+    `samples` is [sample, value, lane]. With ``keep=False`` it holds only the latest one.
+    """
+
+    def __init__(self, stepper: Stepper, problem: Problem, *, keep: bool = True) -> None:
+        program, lanes, dtype, timing = stepper.program, stepper.lanes, stepper.dtype, problem.timing
+        rows = len(problem.inputs.times)
+        if rows < 2 or len(timing.periods) != program.sampled_blocks:
+            raise ValueError("the problem does not fit the system")
+
+        def in_lanes(values: Any, *shape: int) -> Any:
+            array = np.empty((*shape, lanes), dtype)
+            array[...] = values if values.ndim > len(shape) else values[..., None]
+            return array
+
+        self.parameters = in_lanes(problem.parameters, program.parameters)
+        self.states = in_lanes(problem.states, program.states + program.memory)
+        self.input_values = in_lanes(problem.inputs.values, rows, program.inputs)
+        self.status, self.counts = np.zeros(lanes, dtype), np.zeros(lanes, np.int64)
+        self.samples = np.empty((timing.samples if keep else 1, stepper.observed, lanes), dtype)
+        data = np.ascontiguousarray(problem.data if len(problem.data) else [0.0], dtype)
+        times, periods = np.ascontiguousarray(problem.inputs.times, float), np.array(timing.periods, np.int64)
+        self.place = Arguments(
+            parameters=self.parameters.ctypes.data,
+            states=self.states.ctypes.data,
+            status=self.status.ctypes.data,
+            counts=self.counts.ctypes.data,
+            samples=self.samples.ctypes.data,
+            sample_stride=stepper.observed * lanes if keep else 0,
+            data=data.ctypes.data,
+            data_length=len(data),
+            input_times=times.ctypes.data,
+            input_values=self.input_values.ctypes.data,
+            last_segment=rows - 2,
+            periods=periods.ctypes.data,
+            common_period=math.gcd(*timing.periods),
+            next_update=0 if timing.periods else -1,
+            time_step=timing.time_step,
+            final_step=timing.steps,
+            steps_per_sample=timing.steps_per_sample,
+        )
+        """The kernel's arguments, with its place in time in `step`."""
+        self._alive = (stepper, data, times, periods)
+        self._call, self._address = stepper.code.call, ctypes.addressof(self.place)
+
+    def advance(self, until: int | None = None) -> None:
+        """Go on to step `until`, by default the last, or until no lane is running."""
+        place = self.place
+        until = place.final_step if until is None else min(until, place.final_step)
+        while True:
+            place.stop_step = stop = min(until, place.step + _STEPS_PER_CALL)
+            self._call(self._address)
+            if stop == until or place.step < stop:
+                return

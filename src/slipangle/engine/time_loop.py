@@ -1,0 +1,246 @@
+"""The fixed-step time loop as LLVM text, for one run or for a vector of runs.
+
+At each step the kernel records a sample if one is due, updates the sampled blocks that are due, and
+then takes the solver's stages. So a sample shows the commands that led to it. The kernel keeps its
+place in its arguments, and can be called again with a later `stop_step`.
+"""
+
+import ctypes
+import math
+from typing import NamedTuple
+
+from slipangle.engine.arguments import COUNT, POINTER, SECONDS, unpack
+from slipangle.engine.ir import Module, Scope, Value, kind_of
+from slipangle.engine.lowering import Lowering
+from slipangle.engine.solvers import Stage
+from slipangle.engine.tape import Tape
+
+DIVERGED = -1
+"""The status of a run that left the finite numbers. 0 is a run that goes on, and 1 and up its endings."""
+
+LARGEST_STATE = 1e12
+# A decaying state is set to zero before it turns subnormal, which slows some processors a hundredfold.
+_SMALLEST_STATE = {32: 1e-18, 64: 1e-100}
+
+
+class Arguments(ctypes.Structure):
+    _fields_ = (
+        ("parameters", POINTER),  # [parameter, lane]
+        ("states", POINTER),  # [state, lane]: the continuous states, then the memory
+        ("status", POINTER),  # [lane]
+        ("counts", POINTER),  # [lane]: good samples so far, as int64
+        ("samples", POINTER),  # [sample, value, lane]: where the next one goes
+        ("sample_stride", COUNT),
+        ("data", POINTER),
+        ("data_length", COUNT),
+        ("input_times", POINTER),  # [row], always float64; there are at least two rows
+        ("input_values", POINTER),  # [row, input, lane]
+        ("last_segment", COUNT),
+        ("segment", COUNT),
+        ("periods", POINTER),  # [sampled block], in steps
+        ("common_period", COUNT),
+        ("next_update", COUNT),
+        ("time_step", SECONDS),
+        ("step", COUNT),
+        ("stop_step", COUNT),
+        ("final_step", COUNT),
+        ("next_sample", COUNT),
+        ("steps_per_sample", COUNT),
+    )
+
+
+class Program(NamedTuple):
+    """Each tape reads parameters, time, states, memory and inputs, in that order."""
+
+    rates: Tape
+    update: Tape
+    """Also reads a flag for each sampled block, and gives the next memory."""
+    observe: Tape
+    """Gives the values to record, and last the status."""
+    parameters: int
+    states: int
+    memory: int
+    inputs: int
+    sampled_blocks: int
+
+
+class TimeLoop:
+    """Writes the kernel for one program, solver, number of lanes and precision."""
+
+    def __init__(self, program: Program, stages: tuple[Stage, ...], lanes: int, precision: str) -> None:
+        self.program, self.stages, self.lanes = program, stages, lanes
+        self.module = module = Module(precision)
+        unpack(module, Arguments)
+        self.lower = Lowering(module, "%data", "%data_length")
+        self.parameters = self._read(module.entry, "%parameters", program.parameters)
+        self.step_size = self._real(Value("%time_step", "double", 1, module.entry))
+        self.states = self._variables(program.states)
+
+    def text(self) -> str:
+        entry, leave = self.module.entry, Scope(self.module, 1)
+        self._set(entry, self.states, self._read(entry, "%states", len(self.states)))
+        self._write(leave, "%states", self._get(leave, self.states))
+        sample, running = self._sample()
+        return self.module.text(f"""
+            br label %loop
+        loop:
+            %now = load i64, ptr %step.field
+            %steps = sitofp i64 %now to double
+            %sample_step = load i64, ptr %next_sample.field
+            %sample_due = icmp eq i64 %now, %sample_step
+            br i1 %sample_due, label %sample, label %sampled
+        sample:
+            {sample}
+            %later = add i64 %now, %steps_per_sample
+            %short = icmp slt i64 %now, %final_step
+            %beyond = icmp sgt i64 %later, %final_step
+            %cut = and i1 %short, %beyond
+            %coming = select i1 %cut, i64 %final_step, i64 %later
+            store i64 %coming, ptr %next_sample.field
+            br {running}, label %sampled, label %leave
+        sampled:
+            %more = icmp slt i64 %now, %stop_step
+            br i1 %more, label %go_on, label %leave
+        go_on:
+            %update_step = load i64, ptr %next_update.field
+            %update_due = icmp eq i64 %now, %update_step
+            br i1 %update_due, label %update, label %updated
+        update:
+            {self._update()}
+            %next_due = add i64 %now, %common_period
+            store i64 %next_due, ptr %next_update.field
+            br label %updated
+        updated:
+            {self._step()}
+            %then = add i64 %now, 1
+            store i64 %then, ptr %step.field
+            br label %loop
+        leave:
+            {leave}
+            ret void""")
+
+    def _sample(self) -> tuple[Scope, Value]:
+        """Record a sample and each lane's status. Also says whether any lane is still running."""
+        scope = Scope(self.module, 1)
+        smallest = _SMALLEST_STATE[self.module.bits]
+        states = [(abs(x) < smallest).select(0.0, x) for x in self._get(scope, self.states)]
+        self._set(scope, self.states, states)
+        time, inputs = self._inputs(scope, "0.0")
+        states += self._memory(scope)
+        *values, ending = self.lower(self.program.observe, [*self.parameters, time, *states, *inputs], self.lanes)
+        finite = sum((abs(x) for x in states), time.like(0.0)) < LARGEST_STATE
+        status = scope.load("%status", 0, self.lanes)
+        running = status.compare("oeq", 0.0)
+        status = running.select(finite.select(ending, DIVERGED), status)
+        scope.store(status, "%status", 0)
+        good = running & finite
+        counts = scope.load("%counts", 0, self.lanes, "i64").binary("add", good.cast("zext", "i64"))
+        scope.store(counts, "%counts", 0)
+        row = scope.emit("load ptr, ptr %samples.field", "ptr").name
+        self._write(scope, row, [good.select(value, math.nan) for value in values])
+        scope.lines.append(f"store ptr {scope.address(row, '%sample_stride', self.module.real)}, ptr %samples.field")
+        return scope, status.compare("oeq", 0.0).any()
+
+    def _update(self) -> Scope:
+        scope = Scope(self.module, 1)
+        time, inputs = self._inputs(scope, "0.5")
+        due = []
+        for block in range(self.program.sampled_blocks):
+            phase = scope.emit(f"urem i64 %now, {self.module.entry.load('%periods', block, 1, 'i64').name}", "i64")
+            due.append(phase.binary("icmp eq", 0, "i1").select(1.0, 0.0).splat(self.lanes))
+        arguments = [
+            *self.parameters,
+            time,
+            *self._get(scope, self.states),
+            *self._memory(scope),
+            *inputs,
+            *due,
+        ]
+        self._write(scope, "%states", self.lower(self.program.update, arguments, self.lanes), len(self.states))
+        return scope
+
+    def _step(self) -> str:
+        """The solver's stages as a loop, so that the rates are compiled only once."""
+        module = self.module
+        step, stage, finish = (Scope(module, depth) for depth in (1, 2, 3))
+        start, trial = self._get(step, self.states), self._variables(len(self.states))
+        change, counter = self._variables(len(self.states)), module.variable("i64")
+        self._set(step, trial, start)
+        self._set(step, change, [x.like(0.0) for x in start])
+        step.lines.append(f"store i64 0, ptr {counter}")
+        index = stage.emit(f"load i64, ptr {counter}", "i64")
+
+        def by_stage(name: str) -> Value:
+            numbers = [getattr(each, name) for each in self.stages]
+            if len(set(numbers)) == 1:
+                return Value(repr(numbers[0]), "double", 1, module.entry)
+            module.declarations[f"@{name} = private constant [{len(numbers)} x double] "
+                                f"[{', '.join(f'double {number!r}' for number in numbers)}]"] = None  # fmt: skip
+            return stage.load(f"@{name}", index.name, 1, "double")
+
+        offset = by_stage("input_time")
+        time, inputs = self._inputs(stage if offset.scope is stage else step, offset.name)
+        arguments = [*self.parameters, time, *self._get(stage, trial), *self._memory(step), *inputs]
+        rates = self.lower(self.program.rates, arguments, self.lanes)
+        reach, weight = (self._real(by_stage(name)) * self.step_size for name in ("reach", "weight"))
+        self._set(stage, trial, [x + reach * rate for x, rate in zip(start, rates, strict=True)])
+        totals = [x + weight * rate for x, rate in zip(self._get(stage, change), rates, strict=True)]
+        self._set(stage, change, totals)
+        self._set(finish, self.states, [x + dx for x, dx in zip(start, self._get(finish, change), strict=True)])
+        following = index.binary("add", 1)
+        stage.lines.append(f"store {following}, ptr {counter}")
+        more = following.binary("icmp slt", len(self.stages), "i1")
+        return f"{step}\nbr label %stage\nstage:\n{stage}\nbr {more}, label %stage, label %finish\nfinish:\n{finish}"
+
+    def _inputs(self, scope: Scope, offset: str) -> tuple[Value, list[Value]]:
+        """The time `offset` steps from now, and the inputs then: linear between rows, held beyond them."""
+        time = scope.emit(f"fadd double %steps, {offset}", "double").binary(
+            "fmul", Value("%time_step", "double", 1, scope)
+        )
+        if not self.program.inputs:
+            return self._real(time), []
+        name = self.module.fresh()
+        scope.lines.append(f"""
+            br label %{name}.seek
+        {name}.seek:
+            %{name}.row = load i64, ptr %segment.field
+            %{name}.next = add i64 %{name}.row, 1""")
+        begins, ends = (scope.load("%input_times", f"%{name}.{row}", 1, "double") for row in ("row", "next"))
+        inside = scope.emit(f"icmp slt i64 %{name}.row, %last_segment", "i1")
+        passed = (time > ends) & inside
+        scope.lines.append(f"""
+            br {passed}, label %{name}.advance, label %{name}.found
+        {name}.advance:
+            store i64 %{name}.next, ptr %segment.field
+            br label %{name}.seek
+        {name}.found:""")
+        fraction = self._real((time - begins) / (ends - begins))
+        fraction = (fraction < 0.0).select(0.0, (fraction > 1.0).select(1.0, fraction))
+        count = self.program.inputs
+        first = scope.emit(f"mul i64 %{name}.row, {count * self.lanes}", "i64").name
+        rows = self._read(scope, scope.address("%input_values", first, self.module.real), 2 * count)
+        pairs = zip(rows[:count], rows[count:], strict=True)
+        return self._real(time), [low + fraction * (high - low) for low, high in pairs]
+
+    def _real(self, double: Value) -> Value:
+        return double.cast("fptrunc", self.module.real).splat(self.lanes)
+
+    def _memory(self, scope: Scope) -> list[Value]:
+        return self._read(scope, "%states", self.program.memory, len(self.states))
+
+    def _read(self, scope: Scope, array: str, count: int, first: int = 0) -> list[Value]:
+        return [scope.load(array, (first + row) * self.lanes, self.lanes) for row in range(count)]
+
+    def _write(self, scope: Scope, array: str, values: list[Value], first: int = 0) -> None:
+        for row, value in enumerate(values, first):
+            scope.store(value, array, row * self.lanes)
+
+    def _variables(self, count: int) -> list[str]:
+        return [self.module.variable(kind_of(self.module.real, self.lanes)) for _ in range(count)]
+
+    def _get(self, scope: Scope, variables: list[str]) -> list[Value]:
+        return [scope.load(variable, 0, self.lanes) for variable in variables]
+
+    def _set(self, scope: Scope, variables: list[str], values: list[Value]) -> None:
+        for variable, value in zip(variables, values, strict=True):
+            scope.store(value, variable, 0)

@@ -1,0 +1,1 @@
+"""Equations wired by signal name. Knows nothing of cars."""
