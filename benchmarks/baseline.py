@@ -1,0 +1,55 @@
+"""The unit of time, P: one 10 s run of the hand-written C in plain7dof.c, measured here and now."""
+
+import functools
+import subprocess
+import tempfile
+import time
+import warnings
+from pathlib import Path
+
+import slipangle as sa
+
+warnings.simplefilter("ignore", sa.EstimateWarning)
+
+CAR = sa.Vehicle(
+    mass=1412,
+    yaw_inertia=1536,
+    cg_to_front=1.015,
+    cg_to_rear=1.895,
+    cg_height=0.54,
+    track=1.55,
+    wheel_radius=0.31,
+    wheel_inertia=0.9,
+    tire=sa.Dugoff(cornering_stiffness=60000, slip_stiffness=30000, friction=0.8),
+)
+STEP = sa.StepSteer(speed=80 / 3.6, road_wheel=0.05, duration=10, coast=True)
+"""The car and the run of plain7dof.c."""
+
+
+@functools.cache
+def baseline():
+    """P in seconds."""
+    with tempfile.TemporaryDirectory() as folder:
+        program = Path(folder) / "plain7dof"
+        source = Path(__file__).with_name("plain7dof.c")
+        subprocess.run(["gcc", "-O3", "-march=native", source, "-o", program, "-lm"], check=True)
+        return float(subprocess.run([program], check=True, capture_output=True, text=True).stdout.split()[0])
+
+
+def best_time(call, repeats=30, clock=time.process_time):
+    """The least time of a warm call, in seconds. Like the baseline it is CPU time, unless `clock` differs."""
+    call()
+    times = []
+    for _ in range(repeats):
+        start = clock()
+        call()
+        times.append(clock() - start)
+    return min(times)
+
+
+def show(what, figure, target=""):
+    print(f"| {what} | {figure} | {target} |", flush=True)
+
+
+def show_ratio(what, seconds, target=""):
+    show(what, f"{seconds / baseline():.3g} P ({seconds * 1e3:.3g} ms)", target)

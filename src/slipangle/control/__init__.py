@@ -1,0 +1,1 @@
+"""Drivers, actuators, sensors and chassis controllers."""

@@ -1,0 +1,1 @@
+"""The car as C source or as an FMU."""

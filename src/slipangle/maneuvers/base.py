@@ -1,0 +1,126 @@
+"""What every maneuver has: a speed, a length, commands over time, and figures to measure."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
+
+from pydantic import AfterValidator, Field
+
+from slipangle.control.input_shaper import Limits
+from slipangle.control.speed_holder import SpeedHolder
+from slipangle.core.errors import InputError
+from slipangle.core.math import Scalar
+from slipangle.core.record import Condition, Unit
+from slipangle.core.signals import Signals
+from slipangle.core.trace import Metric, Trace
+from slipangle.core.units import deg
+from slipangle.engine.problem import NO_INPUTS, Inputs
+from slipangle.system.block import Block, Values
+from slipangle.vehicle.vehicle import Vehicle
+
+LARGEST_ROAD_WHEEL = 60 * deg
+LARGEST_HAND_WHEEL = 1500 * deg
+FASTEST = 150.0  # m/s
+
+
+def _at_most(limit: float, hint: str) -> Any:
+    def check(value: float | None) -> float | None:
+        if value is not None and abs(value) > limit:
+            raise InputError(hint.format(value=value, degrees=value / deg))
+        return value
+
+    return AfterValidator(check)
+
+
+_IN_DEGREES = "that is {degrees:.0f}°, more than a car can steer. If you meant degrees, write '{value:g} deg'"
+RoadWheel = Annotated[float | None, Unit("rad"), _at_most(LARGEST_ROAD_WHEEL, _IN_DEGREES)]
+HandWheel = Annotated[float | None, Unit("rad"), _at_most(LARGEST_HAND_WHEEL, _IN_DEGREES)]
+Speed = Annotated[float, Unit("m/s"), _at_most(FASTEST, "numbers are m/s. If you meant km/h, write '{value:g} km/h'")]
+Duration = Annotated[float, Unit("s"), Field(gt=0)]
+Moment = Annotated[float, Unit("s"), Field(ge=0)]
+
+_SPEED_HOLDER = SpeedHolder()
+
+
+class Maneuver(Block, Limits):
+    """The first block of a run. Its equations give the commands as functions of ``signals["time"]``."""
+
+    name: ClassVar[str]
+    """Its name on the command line."""
+    outputs: ClassVar[Mapping[str, str]] = {"target_speed": "m/s", "coasting": ""}
+
+    speed: Speed
+    """The speed at the start."""
+
+    @property
+    def holds_speed(self) -> bool:
+        """Whether the equations write a `target_speed` for a SpeedHolder to follow."""
+        return False
+
+    @property
+    def run_time(self) -> float:
+        """How long the run lasts, unless one of the `endings` comes first."""
+        return self.duration  # type: ignore[attr-defined]
+
+    def initial_conditions(self, start: Signals, car: Vehicle) -> Values:
+        return {"vx": self.speed} | ({"target_speed": self.speed} if self.holds_speed else {})
+
+    def drivers(self) -> dict[str, Block]:
+        """Blocks that follow the maneuver and act for the driver, by name."""
+        return {}
+
+    def speed_holder(self) -> SpeedHolder:
+        return _SPEED_HOLDER
+
+    def corners(self) -> list[float]:
+        """The times at which a command jumps or changes its slope. Adaptive solvers stop at them."""
+        return []
+
+    def input_table(self) -> Inputs:
+        """The `external_inputs` over time."""
+        return NO_INPUTS
+
+    def measure(self, trace: Trace) -> list[Metric]:
+        """This maneuver's figures, from a run, a batch of runs or a measured log.
+
+        They are found from the trace and not from this record's numbers, which vary within a sweep.
+        """
+        return []
+
+
+class SteeringManeuver(Maneuver):
+    """An open-loop steering input, sized by one of two angles, at a held speed unless `coast` is set."""
+
+    road_wheel: RoadWheel = None
+    """The size of the input as a front road-wheel angle. Positive is to the left."""
+    hand_wheel: HandWheel = None
+    """The size of the input as a hand-wheel angle."""
+    coast: bool = False
+    """Let the speed fall instead of holding it."""
+
+    @property
+    def holds_speed(self) -> bool:
+        return not self.coast
+
+    def conditions(self) -> list[Condition]:
+        one = (self.road_wheel is None) != (self.hand_wheel is None)
+        return [
+            *super().conditions(),
+            Condition(one, "", "Give either road_wheel or hand_wheel, and not both."),
+        ]
+
+    def requirements(self, signals: Signals, car: Vehicle) -> list[Condition]:
+        if self.hand_wheel is None:
+            return []
+        within = abs(car.steering.to_road_wheel(self.hand_wheel)) <= LARGEST_ROAD_WHEEL
+        return [
+            Condition(
+                within,
+                "maneuver.hand_wheel",
+                "turns the road wheels by more than 60°. Check it and steering.ratio.",
+            )
+        ]
+
+    def commands(self, level: Scalar) -> Values:
+        """The steering at `level` times its size, and the speed to hold."""
+        name, size = ("road_wheel", self.road_wheel) if self.hand_wheel is None else ("hand_wheel", self.hand_wheel)
+        return {name: level * size} | ({"target_speed": self.speed} if self.holds_speed else {})

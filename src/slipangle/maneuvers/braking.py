@@ -1,0 +1,103 @@
+"""A straight stop, on any road."""
+
+from typing import Annotated, ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from slipangle.core import math
+from slipangle.core.record import Condition, Unit
+from slipangle.core.signals import Signals
+from slipangle.core.trace import Metric, Trace
+from slipangle.maneuvers.base import Maneuver, Moment
+from slipangle.maneuvers.measuring import first_reaching, largest_size, take, value_at
+from slipangle.system.block import Values
+from slipangle.vehicle.vehicle import Vehicle
+
+Capacity = Annotated[float, Field(ge=0)]
+
+STOPPED = 0.1  # m/s
+_LONGEST = 120.0  # s
+
+
+class Braking(Maneuver):
+    """Coast, then brake with the steering wheel held straight."""
+
+    name: ClassVar[str] = "braking"
+    endings: ClassVar[tuple[str, ...]] = ("at_rest",)
+    outputs: ClassVar[dict[str, str]] = {"at_rest": "", "time_at_rest": "s"}
+
+    brake_torque: Annotated[Capacity | tuple[Capacity, Capacity, Capacity, Capacity] | None, Unit("N*m")] = None
+    """At each wheel, or four values for fl, fr, rl and rr."""
+    total_brake_torque: Annotated[Capacity | None, Unit("N*m")] = None
+    """Of all wheels together, split by the car's brake bias."""
+    start: Moment = 0.0
+    """When the brakes come on."""
+    ramp: Moment = 0.0
+    """How long the torque takes to build up."""
+    duration: Annotated[float | None, Unit("s"), Field(gt=0)] = None
+    """The length of the whole run. By default it ends one second after the car stops."""
+
+    @property
+    def run_time(self) -> float:
+        return self.start + _LONGEST if self.duration is None else self.duration
+
+    def conditions(self) -> list[Condition]:
+        one = (self.brake_torque is None) != (self.total_brake_torque is None)
+        return [
+            *super().conditions(),
+            Condition(one, "", "Give either brake_torque or total_brake_torque, and not both."),
+        ]
+
+    def initial_state(self, signals: Signals, car: Vehicle) -> Values:
+        return {"time_at_rest": 0.0} if self.duration is None else {}
+
+    def equations(self, state: Signals, signals: Signals, car: Vehicle) -> tuple[Values, Values]:
+        level = math.ramp(signals["time"], self.start, self.ramp)
+        if self.brake_torque is None:
+            commands = {"total_brake_torque": level * self.total_brake_torque}
+        else:
+            torques = self.brake_torque if isinstance(self.brake_torque, tuple) else [self.brake_torque] * 4
+            commands = {"brake_torque": [level * torque for torque in torques]}
+        if self.duration is not None:
+            return {}, commands
+        resting = math.hypot(signals["vx"], signals["vy"]) < STOPPED
+        return {"time_at_rest": resting}, commands | {"at_rest": state["time_at_rest"] > 1.0}
+
+    def corners(self) -> list[float]:
+        return [self.start, self.start + self.ramp]
+
+    def measure(self, trace: Trace) -> list[Metric]:
+        return stop_metrics(trace)
+
+
+def stop_metrics(trace: Trace) -> list[Metric]:
+    """Distance, time and deceleration from the moment the brakes come on, and how straight the car stayed."""
+    time, speed = trace.time, trace["speed"].astype(float)
+    onset = np.maximum(np.argmax(trace["total_brake_torque"] > 0, axis=-1) - 1, 0)
+    braking, first_speed = time >= time[onset][..., None], take(speed, onset)
+    steps = (speed[..., 1:] + speed[..., :-1]) / 2 * np.diff(time)
+    distance = np.concatenate([np.zeros_like(speed[..., :1]), np.cumsum(steps, axis=-1)], axis=-1)
+    stop, high, low = (
+        first_reaching(time, -speed, -level, braking) for level in (STOPPED, 0.8 * first_speed, 0.1 * first_speed)
+    )
+    with np.errstate(divide="ignore", invalid="ignore"):  # UN R13-H: between 80 and 10 % of the first speed
+        developed = (
+            (0.8**2 - 0.1**2) * first_speed**2 / (2 * (value_at(time, distance, low) - value_at(time, distance, high)))
+        )
+    still_moving = "the car has not stopped by the end of the run"
+    return [
+        Metric("stopping_distance", value_at(time, distance, stop) - take(distance, onset), "m", still_moving),
+        Metric("stopping_time", stop - time[onset], "s", still_moving),
+        Metric(
+            "mean_deceleration",
+            developed,
+            "m/s^2",
+            "the speed does not fall from 80 to 10 % of its first value",
+        ),
+        *(
+            Metric(f"{name}_peak", largest_size(trace[name]), trace.unit(name))
+            for name in ("yaw_rate", "yaw", "y")
+            if name in trace
+        ),
+    ]

@@ -1,0 +1,156 @@
+"""Inputs from a table over time: the user's own, another simulator's, or a measured log."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+from pydantic import Field, InstanceOf
+
+from slipangle.control.speed_holder import SpeedHolder
+from slipangle.core.column import Array
+from slipangle.core.errors import InputError, unknown
+from slipangle.core.record import Unit
+from slipangle.core.signals import CATALOGUE, Signals, lookup, per_wheel, without_wheel
+from slipangle.core.trace import Metric, Trace
+from slipangle.core.tree import Note
+from slipangle.engine.problem import Inputs
+from slipangle.maneuvers.base import FASTEST, LARGEST_HAND_WHEEL, LARGEST_ROAD_WHEEL, Duration, Maneuver
+from slipangle.maneuvers.measuring import largest_size
+from slipangle.system.block import Values
+from slipangle.vehicle.vehicle import Vehicle
+
+_TIGHT = SpeedHolder(bandwidth=25.0)
+_SPEEDS = ("target_speed", "vx", "speed")
+_TORQUES = ("drive_torque", "brake_torque", "total_drive_torque", "total_brake_torque")
+_RANGES = {
+    "road_wheel": (-LARGEST_ROAD_WHEEL, LARGEST_ROAD_WHEEL, "Is it in degrees, or the hand-wheel angle?"),
+    "rear_road_wheel": (-LARGEST_ROAD_WHEEL, LARGEST_ROAD_WHEEL, "Is it in degrees?"),
+    "hand_wheel": (-LARGEST_HAND_WHEEL, LARGEST_HAND_WHEEL, "Is it in degrees?"),
+    "target_speed": (-FASTEST, FASTEST, "Is it in km/h?"),
+    "brake_torque": (0.0, np.inf, "It is a capacity, zero or more, that opposes the spin by itself."),
+    "total_brake_torque": (0.0, np.inf, "It is a capacity, zero or more, that opposes the spin by itself."),
+}
+
+
+class Replay(Maneuver):
+    """Commands from a table, linear between its rows and held beyond them."""
+
+    name: ClassVar[str] = "replay"
+
+    duration: Duration
+    """The length of the run. By default, that of the table."""
+    yaw_rate: Annotated[float, Unit("rad/s")] = 0.0
+    """At the start. By default the table's first, if it has that column."""
+    vy: Annotated[float, Unit("m/s")] = 0.0
+    """At the start. By default from the table's first vy or sideslip."""
+    commands: tuple[str, ...]
+    """The columns that are played."""
+    table: Annotated[InstanceOf[Inputs], Note, Field(repr=False)]
+
+    def __init__(self, inputs: Any = None, /, *, follow_speed: bool | None = None, **values: Any) -> None:
+        """`inputs` is a dict or DataFrame of columns in SI units, a log, or a run.
+
+        With a column `target_speed`, `vx` or `speed`, the car follows it tightly and torque columns are
+        left aside. With ``follow_speed=False``, or without such a column, it coasts or obeys the torques.
+        Signals that are no commands, such as `ay`, are left aside too.
+        """
+        super().__init__(**(values if inputs is None else _from_table(_columns(inputs), follow_speed) | values))
+
+    @property
+    def holds_speed(self) -> bool:
+        return "target_speed" in self.commands
+
+    def speed_holder(self) -> SpeedHolder:
+        return _TIGHT
+
+    def initial_conditions(self, start: Signals, car: Vehicle) -> Values:
+        return super().initial_conditions(start, car) | {"vy": self.vy, "yaw_rate": self.yaw_rate}
+
+    def external_inputs(self) -> tuple[str, ...]:
+        return self.commands
+
+    def input_table(self) -> Inputs:
+        return self.table
+
+    def equations(self, state: Signals, signals: Signals, car: Vehicle) -> tuple[Values, Values]:
+        return {}, {name: signals[f"external.{name}"] for name in self.commands}
+
+    def measure(self, trace: Trace) -> list[Metric]:
+        names = [name for name in ("yaw_rate", "ay", "sideslip", "roll") if name in trace]
+        return [Metric(f"{name}_peak", largest_size(trace[name]), trace.unit(name)) for name in names]
+
+
+def _columns(inputs: Any) -> dict[str, Array]:
+    """The table as checked columns, with one for each wheel in place of four side by side."""
+    if not hasattr(inputs, "keys"):
+        raise InputError(f"Replay takes a dict, a DataFrame or a log, not {type(inputs).__name__}.")
+    names = [name for name in inputs if lookup(name) or not isinstance(inputs, Trace)]
+    if "time" not in names:
+        raise InputError(f"The inputs need a column 'time', in seconds. They have: {', '.join(map(str, names))}.")
+    columns: dict[str, Array] = {}
+    for name in sorted(names, key=lambda name: name != "time"):
+        if (signal := lookup(str(name))) is None:
+            raise unknown("input", name, [n for n, s in CATALOGUE.items() if s.command or n in _SPEEDS])
+        try:
+            values = np.asarray(
+                inputs[name] if isinstance(inputs, Trace) else Unit(signal.unit).to_si(inputs[name]), float
+            )
+        except (TypeError, ValueError) as error:
+            raise InputError(f"The input {name} must hold numbers: {error}") from error
+        rows = len(columns["time"]) if columns else values.size
+        if signal.per_wheel and signal.name == name and values.shape == (rows, 4):
+            columns |= dict(zip(per_wheel(name), values.T, strict=True))
+        elif values.shape in ((), (rows,)):
+            columns[name] = np.broadcast_to(values, rows)
+        else:
+            raise InputError(f"The input {name} has the shape {values.shape}, but time has {rows} values.")
+    return columns
+
+
+def _from_table(columns: Mapping[str, Array], follow_speed: bool | None) -> dict[str, Any]:
+    time = columns["time"]
+    _check_time(time)
+    speed = next((columns[name] for name in _SPEEDS if name in columns), None)
+    if follow_speed and speed is None:
+        raise InputError("follow_speed needs a column target_speed, vx or speed.")
+    played = {name: values for name, values in columns.items() if lookup(name).command}  # type: ignore[union-attr]
+    played.pop("target_speed", None)
+    if speed is not None and follow_speed is not False:
+        played = {name: values for name, values in played.items() if without_wheel(name) not in _TORQUES}
+        played["target_speed"] = speed
+    if "road_wheel" in played or "hand_wheel" in played:
+        played.pop("hand_wheel_torque", None)
+    # A column that changes nothing is left out, so that it does not ask the model for an input.
+    idle = {name for name, values in played.items() if (values == float(name.startswith("friction_scale"))).all()}
+    played = {
+        name: values for name, values in played.items() if name not in idle - {"target_speed", "hand_wheel_torque"}
+    }
+    for name, values in played.items():
+        _check_range(name, time, values)
+    table = Inputs(time.copy(), np.array(list(played.values())).reshape(len(played), len(time)).T)
+
+    first = {name: float(values[0]) for name, values in columns.items() if np.isfinite(values[0])}
+    start: dict[str, float] = {name: first[name] for name in ("yaw_rate", "vy") if name in first}
+    if speed is not None:
+        start["speed"] = float(speed[0])
+        start.setdefault("vy", start["speed"] * np.tan(first.get("sideslip", 0.0)))
+    return {"commands": tuple(played), "table": table, "duration": float(time[-1]), **start}
+
+
+def _check_time(time: Array) -> None:
+    if len(time) < 2:
+        raise InputError("The inputs need at least two rows.")
+    if not np.isfinite(time).all() or time[0] < 0:
+        row = int(np.argmax(~(np.isfinite(time) & (time >= 0))))
+        raise InputError(f"time = {time[row]:g} in row {row + 1}: it must be a finite number of seconds, zero or more.")
+    if (backward := np.flatnonzero(np.diff(time) <= 0)).size:
+        row = int(backward[0]) + 1
+        raise InputError(f"time must rise, but row {row + 1} has {time[row]:g} s after {time[row - 1]:g} s.")
+
+
+def _check_range(name: str, time: Array, values: Array) -> None:
+    low, high, hint = _RANGES.get(without_wheel(name), (-np.inf, np.inf, ""))
+    if (bad := np.flatnonzero(~(np.isfinite(values) & (values >= low) & (values <= high)))).size:
+        value = values[bad[0]]
+        problem = f"is out of range. {hint}" if np.isfinite(value) else "is not a finite number. Fill or drop that row."
+        raise InputError(f"{name} = {value:g} at {time[bad[0]]:g} s {problem}")

@@ -1,0 +1,28 @@
+"""Wheel loads of a car without suspension."""
+
+from slipangle.core import math
+from slipangle.core.math import Scalar
+from slipangle.vehicle.vehicle import Vehicle
+
+
+def axle_loads(car: Vehicle, pressing: Scalar, ax: Scalar) -> tuple[Scalar, Scalar]:
+    """Front and rear. `pressing` is gravity into the road, and `ax` the tires' force over the mass."""
+    weight = car.mass * pressing
+    front = math.clip(car.mass / car.wheelbase * (pressing * car.cg_to_rear - ax * car.cg_height), 0.0, weight)
+    return front, weight - front
+
+
+def split_axle(load: Scalar, transfer: Scalar) -> list[Scalar]:
+    """Left and right. Once a wheel has lifted the other carries the axle, so the weight is kept."""
+    half = load / 2
+    transfer = math.clip(transfer, -half, half)
+    return [half - transfer, half + transfer]
+
+
+def wheel_loads(car: Vehicle, pressing: Scalar, ax: Scalar, ay: Scalar) -> list[Scalar]:
+    front, rear = axle_loads(car, pressing, ax)
+    lever, share = car.mass * car.cg_height, car.front_transfer_share
+    return [
+        *split_axle(front, ay * (lever * share / car.front.track)),
+        *split_axle(rear, ay * (lever * (1 - share) / car.rear.track)),
+    ]

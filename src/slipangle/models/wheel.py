@@ -1,0 +1,65 @@
+"""A spinning wheel with its brake and its tire."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from slipangle.core import math
+from slipangle.core.math import Scalar
+from slipangle.core.signals import WHEELS, Signals
+from slipangle.system.block import Values
+from slipangle.tires.base import TireForces
+from slipangle.tires.contact import HOLDING_STATES, SLOW, Footprint, tire_response, tire_state
+from slipangle.vehicle.vehicle import Wheel
+
+
+class WheelResponse(NamedTuple):
+    """Rates and signals are named without the wheel's suffix."""
+
+    forces: TireForces
+    rates: Values
+    signals: Values
+
+
+def initial_wheel(wheel: Wheel, speed: Scalar) -> Values:
+    """The states of a wheel that rolls freely at `speed`."""
+    wheel_speed = speed / _radius(wheel, wheel.static_load, speed / wheel.radius)
+    return {"wheel_speed": wheel_speed, **dict.fromkeys(HOLDING_STATES, 0.0), **tire_state(wheel.tire)}
+
+
+def spinning_wheel(
+    wheel: Wheel, state: Values, foot: Footprint, drive: Scalar, brake: Scalar, step: Scalar
+) -> WheelResponse:
+    """One wheel under a drive torque and a brake capacity."""
+    wheel_speed = state["wheel_speed"]
+    radius = _radius(wheel, foot.fz, wheel_speed)
+    mobility = wheel.radius**2 / wheel.inertia
+    forces, rates, signals = tire_response(wheel.tire, state, foot, wheel_speed * radius, wheel.side, mobility, step)
+
+    rolling = math.abs(forces.my) if wheel.rolling_resistance is None else wheel.rolling_resistance * foot.fz * radius
+    capacity = math.maximum(0.0, brake) + rolling
+    # Brake and rolling resistance give what stops the wheel within two steps, as far as they can. So
+    # they always oppose the spin, and at rest they give just what holds the wheel.
+    net = drive - radius * forces.fx
+    resisting = math.clip(net + wheel.inertia * wheel_speed / (2 * step), -capacity, capacity)
+    rates["wheel_speed"] = (net - resisting) / wheel.inertia
+
+    forces = forces._replace(my=-resisting * rolling / (capacity + 1e-9))
+    signals |= forces._asdict()
+    signals["wheel_lift"] = foot.fz <= 0
+    signals["wheel_lock"] = (math.abs(wheel_speed * radius) < 0.05 * math.abs(foot.vx)) * (math.abs(foot.vx) > SLOW)
+    return WheelResponse(forces, rates, signals)
+
+
+def _radius(wheel: Wheel, fz: Scalar, wheel_speed: Scalar) -> Scalar:
+    own = wheel.tire.rolling_radius(math.maximum(fz, 0.0), wheel_speed)
+    return wheel.radius if own is None else own
+
+
+def by_wheel(values: Signals, wheels: Sequence[str] = WHEELS) -> list[Values]:
+    """For each wheel, the values that bear its suffix, without it."""
+    return [{name[:-3]: values[name] for name in values if name.endswith(f"_{wheel}")} for wheel in wheels]
+
+
+def with_suffixes(values: Iterable[Values], wheels: Sequence[str] = WHEELS) -> Values:
+    """The opposite of `by_wheel`."""
+    return {f"{name}_{wheel}": x for wheel, each in zip(wheels, values, strict=True) for name, x in each.items()}

@@ -1,0 +1,1 @@
+"""What the car drives on, and the paths it follows."""

@@ -1,0 +1,90 @@
+"""The road: its friction, place by place, and its slope."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from slipangle.core import math
+from slipangle.core.errors import InputError, suggestion
+from slipangle.core.math import Scalar
+from slipangle.core.record import Condition, Record, Unit
+from slipangle.core.units import g
+
+SURFACES = {"dry": 0.9, "wet": 0.6, "snow": 0.25, "ice": 0.1}
+"""The friction of a passenger-car tire on each named surface."""
+
+
+def _by_name(value: Any) -> Any:
+    if isinstance(value, str) and value.strip()[:1].isalpha():
+        if value.strip().lower() not in SURFACES:
+            raise InputError(f"expected a number or a surface. {suggestion(value, SURFACES)}")
+        return SURFACES[value.strip().lower()]
+    return Unit("").to_si(value)
+
+
+Friction = Annotated[float, Field(gt=0, le=3), BeforeValidator(_by_name)]
+Span = Annotated[tuple[float, float] | None, Unit("m")]
+
+
+class Patch(Record):
+    """A rectangle of other friction. Without `x` or `y` it has no end in that direction."""
+
+    friction: Friction
+    x: Span = None
+    """From and to, along the road."""
+    y: Span = None
+    """From and to, across it, positive to the left."""
+
+    def conditions(self) -> list[Condition]:
+        spans = {"x": self.x, "y": self.y}
+        return [Condition(s[0] < s[1], name, "must run from less to more.") for name, s in spans.items() if s]
+
+    def covers(self, x: Scalar, y: Scalar) -> Scalar:
+        inside: Scalar = 1.0
+        for place, span in ((x, self.x), (y, self.y)):
+            if span is not None:
+                inside *= (place >= span[0]) * (place < span[1])
+        return inside
+
+
+class Road(Record):
+    """A plane on which the car starts at the origin, heading along x. By default it changes nothing."""
+
+    friction: Friction | None = None
+    """All tires are scaled by one factor, so that their mean friction is this. Or dry, wet, snow or ice."""
+    friction_scale: Annotated[float | None, Unit(""), Field(gt=0, le=10)] = None
+    """That factor itself."""
+    friction_left: Friction | None = None
+    """The friction where y is above zero, for a split road."""
+    friction_right: Friction | None = None
+    """The friction where y is below zero."""
+    patches: Annotated[tuple[Patch, ...], Field(max_length=100)] = ()
+    """Areas of other friction. A later one covers an earlier one."""
+    slope: Annotated[float | None, Unit(""), Field(ge=-1, le=1)] = None
+    """Rise over run along x: 0.1, or "10 %", is uphill."""
+    bank: Annotated[float | None, Unit(""), Field(ge=-1, le=1)] = None
+    """Rise over run along y: positive with the left side higher."""
+
+    def conditions(self) -> list[Condition]:
+        one_way = self.friction is None or self.friction_scale is None
+        return [Condition(one_way, "friction_scale", "cannot be given together with friction.")]
+
+    @property
+    def sets_friction(self) -> bool:
+        given = (self.friction, self.friction_scale, self.friction_left, self.friction_right)
+        return bool(self.patches) or any(value is not None for value in given)
+
+    def friction_factor(self, x: Scalar, y: Scalar, tire_friction: Scalar) -> Scalar:
+        """The factor on every tire's friction at a place, for a car whose mean is `tire_friction`."""
+        factor = 1.0 if self.friction_scale is None else self.friction_scale
+        areas = [(1.0, self.friction), (y > 0, self.friction_left), (y <= 0, self.friction_right)]
+        for inside, friction in [*areas, *((patch.covers(x, y), patch.friction) for patch in self.patches)]:
+            if friction is not None:
+                factor = math.where(inside, friction / tire_friction, factor)
+        return factor
+
+    def gravity(self, yaw: Scalar) -> tuple[Scalar, Scalar, Scalar]:
+        """Gravity along a heading, to the left of it, and into the road."""
+        slope, bank = (0.0 if grade is None else grade for grade in (self.slope, self.bank))
+        along, normal = math.sqrt(1 + slope**2), g / math.sqrt(1 + slope**2 + bank**2)
+        return *math.rotate(-g * slope / along, -normal * bank / along, -yaw), normal

@@ -1,0 +1,1 @@
+"""Running a car: one run, stepping, and sweeps."""

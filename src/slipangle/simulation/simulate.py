@@ -1,0 +1,102 @@
+"""One run."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from slipangle.core.column import Array
+from slipangle.core.errors import DivergedError, InputError, unknown
+from slipangle.engine import adaptive
+from slipangle.engine.compiled import CompiledSystem
+from slipangle.engine.fixed_step import Integration
+from slipangle.engine.problem import Problem
+from slipangle.engine.solvers import ADAPTIVE, SOLVERS
+from slipangle.engine.time_loop import DIVERGED, LARGEST_STATE
+from slipangle.maneuvers.base import Maneuver
+from slipangle.roads.road import Road
+from slipangle.simulation.run import Run
+from slipangle.simulation.scenario import Scenario
+from slipangle.system.block import Block
+from slipangle.vehicle.vehicle import Vehicle
+
+LARGEST_RECORDING = 2e9  # bytes
+
+
+def simulate(
+    car: Vehicle,
+    maneuver: Maneuver,
+    *,
+    model: str = "7dof",
+    road: Road | None = None,
+    controllers: Iterable[Block] = (),
+    solver: str = "heun",
+    time_step: float | str = 0.001,
+    sample_period: float | str | None = None,
+    tolerance: float | None = None,
+    strict: bool = False,
+) -> Run:
+    """Drive a car through a maneuver.
+
+    Args:
+        car: From `load_vehicle`.
+        maneuver: What the driver does, such as a `StepSteer`.
+        model: The equations of motion, by name.
+        road: By default level, and without effect on the tires' friction.
+        controllers: They act in this order, each on the commands of those before it.
+        solver: "heun", "rk4" or "euler" at a fixed step, or SciPy's adaptive "rk45", "lsoda" or "radau".
+        time_step: The fixed step. Samples and controller periods are multiples of it, with any solver.
+        sample_period: The time between recorded samples. By default the multiple nearest to 0.01 s.
+        tolerance: An adaptive solver's relative tolerance, by default 1e-6.
+        strict: Refuse a car that lacks a value which the model needs, instead of estimating it.
+    """
+    if solver not in SOLVERS:
+        raise unknown("solver", solver, SOLVERS)
+    if tolerance is not None and not (solver in ADAPTIVE and 1e-13 <= tolerance <= 0.1):
+        raise InputError(
+            f"tolerance = {tolerance!r} needs one of the solvers {', '.join(ADAPTIVE)}, and a value from 1e-13 to 0.1."
+        )
+    scenario = Scenario(car, maneuver, model, road, controllers, time_step)
+    problem = scenario.problem(scenario.timing(sample_period), strict=strict)
+    if (size := 8 * problem.timing.samples * len(problem.states)) > LARGEST_RECORDING:
+        raise InputError(
+            f"{problem.timing.samples:,} samples would take {size / 1e9:,.1f} GB, and a run may take "
+            f"{LARGEST_RECORDING / 1e9:g} GB. Shorten the duration or raise sample_period."
+        )
+    compiled = scenario.compiled()
+    if solver in ADAPTIVE:
+        states, status, steps = adaptive.solve(compiled, problem, solver, tolerance or 1e-6, maneuver.corners())
+    else:
+        integration = Integration(compiled.stepper(solver), problem)
+        integration.advance()
+        states, status, steps = (
+            integration.samples[: integration.counts[0], :, 0],
+            int(integration.status[0]),
+            None,
+        )
+    if status == DIVERGED:
+        raise divergence(compiled, problem, solver, states)
+    return Run(scenario, problem, solver, states, status, steps)
+
+
+def divergence(compiled: CompiledSystem, problem: Problem, solver: str, good: Array) -> DivergedError:
+    """Go on from the last of the `good` samples, step by step, to find when and where the numbers broke."""
+    timing, system = problem.timing, compiled.system
+    first = max(len(good) - 1, 0) * timing.steps_per_sample
+    resumed = problem._replace(states=good[-1]) if len(good) else problem
+    integration = Integration(compiled.stepper("heun" if solver in ADAPTIVE else solver), resumed, keep=False)
+    place, states = integration.place, integration.states[:, 0]
+    place.step, place.next_sample = first, -1
+    if timing.periods:
+        place.next_update = -(-first // place.common_period) * place.common_period
+    while np.abs(states).sum() < LARGEST_STATE and place.step < min(first + timing.steps_per_sample, timing.steps):
+        integration.advance(place.step + 1)
+    # A sampled block's memory comes last, and a fault there causes those in the states.
+    sizes = np.nan_to_num(np.abs(states), nan=np.inf, posinf=np.inf)
+    worst = int(np.argmax(sizes))
+    if not np.isfinite(sizes[len(system.states) :]).all():
+        worst = len(system.states) + int(np.argmax(sizes[len(system.states) :]))
+    name = [*system.states, *system.memory][worst].replace(".held.", ".")
+    return DivergedError(
+        f"The run diverged at {place.step * timing.time_step:.3f} s, where {name} became {states[worst]:.3g}. "
+        "To find the cause, try a smaller time_step, a gentler input or more friction, one at a time."
+    )

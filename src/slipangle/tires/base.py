@@ -1,0 +1,156 @@
+"""The one interface behind which every tire law stands."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+from numpy.typing import ArrayLike
+from pydantic import Field
+
+from slipangle.core import math
+from slipangle.core.math import Scalar
+from slipangle.core.record import Record, Unit
+from slipangle.core.symbolic import slope, traced
+
+_LIGHTEST_LOAD = 1.0  # N; a law is never asked about less, and its forces fade to zero below it
+
+
+@dataclass(frozen=True)
+class Contact:
+    """How a tire meets the road, in ISO 8855 signs."""
+
+    fz: Scalar
+    """The load, N. It is always above zero."""
+    slip_ratio: Scalar = 0.0
+    """(ωR − v)/|v|: positive when driving, −1 when locked."""
+    lateral_slip: Scalar = 0.0
+    """The tangent of the slip angle: positive when sliding to the left."""
+    inclination: Scalar = 0.0
+    """Positive with the top of the wheel leaning right, rad."""
+    speed: Scalar = 16.7
+    """The wheel's velocity along its heading, m/s. It is negative in reverse."""
+    friction_scale: Scalar = 1.0
+    """The road's factor on the tire's friction."""
+    state: dict[str, Scalar] = dataclasses.field(default_factory=dict)
+    """The law's own states."""
+
+    @property
+    def slip_angle(self) -> Scalar:
+        return math.atan(self.lateral_slip)
+
+    @property
+    def rolling_ratio(self) -> Scalar:
+        """|ωR/v|, which textbooks write as 1 + κ. This form also holds in reverse."""
+        return math.abs(self.slip_ratio + math.direction(self.speed))
+
+    @property
+    def sliding_speed(self) -> Scalar:
+        return math.abs(self.speed) * math.hypot(self.slip_ratio, self.lateral_slip)
+
+
+class TireForces(NamedTuple):
+    """What the road does to the tire, in N and N·m."""
+
+    fx: Scalar
+    fy: Scalar
+    mz: Scalar = 0.0
+    mx: Scalar = 0.0
+    my: Scalar = 0.0
+
+
+class Tire(Record):
+    """A tire law. A subclass gives its fields and `steady_forces`; the other methods have defaults.
+
+    A law describes a left tire. It is mirrored on the right, so a car with offsets still runs straight.
+    """
+
+    law: ClassVar[str] = ""
+    """Its name in a vehicle file."""
+    symmetric: ClassVar[bool] = False
+    """True if the law is its own mirror image, which saves work."""
+    state_units: ClassVar[dict[str, str]] = {}
+
+    relaxation_length: Annotated[float | None, Unit("m"), Field(gt=0, le=5)] = None
+    """The distance rolled while the slip angle builds up."""
+    slip_relaxation_length: Annotated[float | None, Unit("m"), Field(gt=0, le=5)] = None
+    """The distance rolled while the slip ratio builds up."""
+
+    def steady_forces(self, contact: Contact) -> TireForces:
+        """The law itself. A positive slip ratio gives positive fx, a positive slip angle negative fy."""
+        raise NotImplementedError
+
+    def initial_state(self) -> dict[str, Scalar]:
+        """The law's own states, such as a temperature, and their values at the start."""
+        return {}
+
+    def state_rates(self, contact: Contact, forces: TireForces) -> dict[str, Scalar]:
+        return {}
+
+    def nominal_friction(self) -> Scalar | None:
+        """The lateral peak at nominal load, or None for a tire without a limit."""
+        return getattr(self, "friction", None)
+
+    def peak_forces(self, contact: Contact) -> tuple[Scalar, Scalar] | None:
+        """The largest fx and fy that the law gives in pure slip at this load, on this road."""
+        friction = self.nominal_friction()
+        return None if friction is None else (friction * contact.friction_scale * contact.fz,) * 2
+
+    def stiffnesses(self, fz: Scalar) -> tuple[Scalar, Scalar]:
+        """Slip stiffness and cornering stiffness at a load, both positive."""
+        state = self.initial_state()
+        return (
+            slope(lambda x: traced(self.steady_forces, Contact(fz, slip_ratio=x, state=state)).fx, 1e-7),
+            -slope(lambda x: traced(self.steady_forces, Contact(fz, lateral_slip=x, state=state)).fy, 1e-7),
+        )
+
+    def relaxation_lengths(self, contact: Contact) -> tuple[Scalar | None, Scalar | None]:
+        """Longitudinal and lateral, or None for no lag. `contact` holds the lagged slips."""
+        return self.slip_relaxation_length, self.relaxation_length
+
+    def rolling_radius(self, fz: Scalar, wheel_speed: Scalar) -> Scalar | None:
+        """The effective rolling radius, or None to use the car's `wheel_radius`."""
+        return None
+
+    def out_of_range(self, contact: Contact) -> Scalar:
+        """Above zero where the law no longer holds."""
+        return 0.0
+
+    def handedness(self) -> float:
+        """+1 if `steady_forces` describes a left tire, −1 if a right one."""
+        return 1.0
+
+    def as_described(self, contact: Contact, side: Scalar) -> tuple[Contact, Scalar]:
+        """The contact of a tire on `side` (+1 left, −1 right) as the law must see it, and the mirror's sign."""
+        mirror = 1.0 if self.symmetric else side * self.handedness()
+        seen = dataclasses.replace(
+            contact,
+            fz=math.maximum(contact.fz, _LIGHTEST_LOAD),
+            lateral_slip=mirror * contact.lateral_slip,
+            inclination=mirror * contact.inclination,
+        )
+        return seen, mirror
+
+    def contact_forces(self, contact: Contact, side: Scalar) -> TireForces:
+        """The steady forces of a tire on `side`, at any load. A tire in the air has none."""
+        seen, mirror = self.as_described(contact, side)
+        fx, fy, mz, mx, my = traced(self.steady_forces, seen)
+        touching = math.clip(contact.fz / _LIGHTEST_LOAD, 0.0, 1.0)
+        lateral = touching * mirror
+        return TireForces(touching * fx, lateral * fy, lateral * mz, lateral * mx, touching * my)
+
+    def forces(
+        self,
+        fz: ArrayLike,
+        slip_ratio: ArrayLike = 0.0,
+        slip_angle: ArrayLike = 0.0,
+        inclination: ArrayLike = 0.0,
+        speed: ArrayLike = 16.7,
+        friction_scale: ArrayLike = 1.0,
+    ) -> TireForces:
+        """The steady forces, unmirrored, for numbers or for arrays that broadcast against each other."""
+        from slipangle.tires.evaluation import evaluate
+
+        return evaluate(self, fz, slip_ratio, slip_angle, inclination, speed, friction_scale)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"law": type(self).__dict__.get("law") or type(self).__name__, **super().to_dict()}

@@ -1,0 +1,41 @@
+"""Dugoff's tire: linear at small slip, and saturating on the friction circle."""
+
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from slipangle.core import math
+from slipangle.core.math import Scalar
+from slipangle.core.record import Unit
+from slipangle.tires.base import Contact, TireForces
+from slipangle.tires.linear import StiffnessTire
+
+_LEAST_SLIDING_FRICTION = 0.2  # of the friction at rest; the straight line would go on to negative friction
+
+
+class Dugoff(StiffnessTire):
+    """Dugoff's combined-slip law. It has a friction peak only with `friction_falloff`."""
+
+    law: ClassVar[str] = "dugoff"
+
+    friction: Annotated[float, Unit(""), Field(gt=0, le=3)]
+    friction_falloff: Annotated[float | None, Unit("s/m"), Field(ge=0, le=0.2)] = None
+    """The share of friction lost for each m/s of sliding speed, about 0.01."""
+
+    def steady_forces(self, contact: Contact) -> TireForces:
+        slip_stiffness, cornering_stiffness = self.stiffnesses(contact.fz)
+        linear_x = slip_stiffness * contact.slip_ratio
+        linear_y = -cornering_stiffness * contact.lateral_slip
+        limit = self.friction * contact.friction_scale * contact.fz + 1e-6
+        if self.friction_falloff is not None:
+            limit *= math.maximum(1 - self.friction_falloff * contact.sliding_speed, _LEAST_SLIDING_FRICTION)
+        # The textbook's f/(1 + κ), with f = λ(2 − λ) and λ = min(1, rolling/demand). In this form a locked
+        # wheel, where 1 + κ is zero, needs no guard.
+        rolling = contact.rolling_ratio
+        demand = math.maximum(rolling, math.hypot(linear_x, linear_y) * (2 / limit))
+        scale = (2 * demand - rolling) / demand**2
+        return TireForces(scale * linear_x, scale * linear_y)
+
+    def out_of_range(self, contact: Contact) -> Scalar:
+        """Past 45° of slip angle the tire is drifting, which the law was not made for."""
+        return math.abs(contact.lateral_slip) > 1.0

@@ -1,0 +1,1 @@
+"""What a car is: parameters, estimates, plausibility checks and presets."""

@@ -1,0 +1,136 @@
+"""The car: one record from which every model takes what it needs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from slipangle.core.math import Scalar
+from slipangle.core.record import Estimate, Record, Unit
+from slipangle.core.tree import Note
+from slipangle.core.units import g
+from slipangle.tires import AnyTire
+from slipangle.tires.base import Tire
+from slipangle.vehicle.aero import Aero
+from slipangle.vehicle.driveline import Brakes, Driveline, Share
+from slipangle.vehicle.steering import Steering
+
+AXLES = ("front", "rear")
+
+
+class Axle(Record):
+    """An axle, whose left and right sides mirror each other."""
+
+    tire: AnyTire
+    track: Annotated[float | None, Unit("m"), Field(gt=0, le=5)] = None
+    wheel_radius: Annotated[float | None, Unit("m"), Field(gt=0, le=2)] = None
+    """The rolling radius. A tire that knows its own uses that instead."""
+    wheel_inertia: Annotated[float | None, Unit("kg*m^2"), Field(gt=0)] = None
+    """Of one wheel about its axle, with its share of the driveline."""
+    rolling_resistance: Annotated[float | None, Unit(""), Field(ge=0, le=0.5)] = None
+    """Resisting force over load. It takes the place of a tire's own rolling moment."""
+
+
+@dataclass(frozen=True)
+class Wheel:
+    """One wheel and its place, measured from the car's CG."""
+
+    x: Scalar
+    y: Scalar
+    side: Scalar
+    """+1 on the left, −1 on the right."""
+    static_load: Scalar
+    radius: Scalar
+    """The rolling radius under the static load."""
+    inertia: Scalar
+    rolling_resistance: Scalar | None
+    tire: Tire
+
+
+class Vehicle(Record):
+    """A two-axle car. Mass, inertia and CG are those of the whole car.
+
+    It holds only what was given. A model that needs more gets it from `estimates`. An axle's value
+    without ``front.`` or ``rear.`` stands for both axles.
+    """
+
+    name: Annotated[str | None, Note] = None
+    mass: Annotated[float, Unit("kg"), Field(gt=0, le=1e6)]
+    cg_to_front: Annotated[float, Unit("m"), Field(gt=0, le=20)]
+    """From the CG forward to the front axle."""
+    cg_to_rear: Annotated[float, Unit("m"), Field(gt=0, le=20)]
+    """From the CG back to the rear axle."""
+    cg_height: Annotated[float | None, Unit("m"), Field(ge=0, le=5)] = None
+    yaw_inertia: Annotated[float | None, Unit("kg*m^2"), Field(gt=0)] = None
+    front_transfer_share: Share = None
+    """The front axle's share of the lateral load transfer, in a model without roll."""
+    front: Axle
+    rear: Axle
+    steering: Steering = Field(default_factory=Steering)
+    driveline: Driveline = Field(default_factory=Driveline)
+    brakes: Brakes = Field(default_factory=Brakes)
+    aero: Aero = Field(default_factory=Aero)
+    sources: Annotated[dict[str, str], Note] = Field(default_factory=dict)
+    """Where values came from, by parameter path."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _share_between_axles(cls, values: dict[str, Any]) -> dict[str, Any]:
+        shared = {name: value for name, value in values.items() if name in Axle.model_fields}
+        rest = {name: value for name, value in values.items() if name not in shared}
+        return rest | {axle: _merged(shared, rest.get(axle, {})) for axle in AXLES}
+
+    def replace(self, changes: Mapping[str, Any] | None = None, /, **fields: Any) -> Self:
+        """A copy with other values, named by paths such as ``"rear.tire.cornering_stiffness"``."""
+        paths = sorted({**(changes or {}), **fields}.items(), key=lambda item: -len(full_paths(item[0])))
+        return super().replace({full: value for path, value in paths for full in full_paths(path)})
+
+    def estimates(self) -> dict[str, Estimate]:
+        from slipangle.vehicle.estimates import estimate_missing
+
+        return estimate_missing(self)
+
+    @property
+    def wheelbase(self) -> Scalar:
+        return self.cg_to_front + self.cg_to_rear
+
+    @property
+    def axles(self) -> tuple[Axle, Axle]:
+        return self.front, self.rear
+
+    @property
+    def static_loads(self) -> tuple[Scalar, Scalar]:
+        """The load on one front and on one rear wheel, at rest on a level road."""
+        per_length = self.mass * g / (2 * self.wheelbase)
+        return per_length * self.cg_to_rear, per_length * self.cg_to_front
+
+    @property
+    def friction(self) -> Scalar | None:
+        """The mean friction of the tires that have one."""
+        known = [mu for axle in self.axles if (mu := axle.tire.nominal_friction()) is not None]
+        return sum(known) / len(known) if known else None
+
+    @property
+    def wheels(self) -> list[Wheel]:
+        """fl, fr, rl and rr, of a car whose estimates are filled in."""
+        wheels = []
+        for axle, x, load in zip(self.axles, (self.cg_to_front, -self.cg_to_rear), self.static_loads, strict=True):
+            own_radius = axle.tire.rolling_radius(load, 0.0)
+            radius = axle.wheel_radius if own_radius is None else own_radius
+            for side in (1.0, -1.0):
+                y = side * axle.track / 2
+                wheels.append(Wheel(x, y, side, load, radius, axle.wheel_inertia, axle.rolling_resistance, axle.tire))
+        return wheels
+
+
+def full_paths(path: str) -> list[str]:
+    """``track`` as ``front.track`` and ``rear.track``. Any other path as it is."""
+    return [f"{axle}.{path}" for axle in AXLES] if path.partition(".")[0] in Axle.model_fields else [path]
+
+
+def _merged(shared: Any, own: Any) -> Any:
+    """What both axles have, overlaid with what one has of its own."""
+    if not (isinstance(shared, Mapping) and isinstance(own, Mapping)):
+        return own
+    return {**shared, **{name: _merged(shared.get(name), value) for name, value in own.items()}}

@@ -1,0 +1,15 @@
+import os
+
+import pytest
+from cars import heavy_car
+from hypothesis import settings
+
+os.environ.setdefault("MPLBACKEND", "Agg")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def car():
+    return heavy_car()
