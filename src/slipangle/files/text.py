@@ -1,0 +1,61 @@
+"""Reading and writing a whole text file."""
+
+import os
+from pathlib import Path
+from typing import TypeAlias
+
+import charset_normalizer
+
+from slipangle.core.errors import InputError
+from slipangle.files.atomic import replacing
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+MB = 1_000_000
+ENCODING_HINT = 'If its text is garbled, name its encoding, as in encoding="cp1252" or --encoding gbk.'
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+
+
+def as_path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"Expected the path of a file, not {repr(path)[:60]}.")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser fails on a name such as ~lock.csv
+
+
+def read_bytes(path: PathLike, largest: int) -> bytes:
+    """The content of a plain file of at most `largest` bytes."""
+    file = as_path(path)
+    try:
+        if not file.is_file():
+            raise InputError(f"Cannot read {path}: {'it is not a plain file' if file.exists() else 'no such file'}.")
+        if (size := file.stat().st_size) > largest:
+            raise InputError(f"{path} has {size:,} bytes, and such a file may have {largest / MB:g} MB at most.")
+        return file.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
+
+
+def read_text(path: PathLike, encoding: str | None = None, largest: int = 10 * MB) -> str:
+    """The text of a file, with ``\\n`` ending its lines. Without `encoding`: UTF-8, UTF-16, GBK or Windows-1252."""
+    data = read_bytes(path, largest)
+    if encoding is None:
+        match = charset_normalizer.from_bytes(
+            data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
+        ).best()
+        if match is None:
+            raise InputError(f"{path} is not text in an encoding that is tried by default. Name it with encoding=.")
+        text = str(match)
+    else:
+        try:
+            text = data.decode(encoding)
+        except (LookupError, UnicodeError) as error:
+            raise InputError(f"Cannot read {path} with encoding={encoding!r}: {error}.") from error
+    if "\0" in text:
+        raise InputError(f"{path} is not a text file. If it is, name its encoding, as in encoding='utf-16-le'.")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_text(path: PathLike, text: str) -> None:
+    """Write UTF-8, whole or not at all."""
+    with replacing(path) as temporary:
+        temporary.write_text(text, encoding="utf-8", newline="\n")

@@ -1,0 +1,46 @@
+"""Our own vehicle file: TOML whose keys are the parameter paths."""
+
+from pathlib import Path
+from typing import Any
+
+from slipangle.core.errors import InputError
+from slipangle.files.toml import read_toml
+from slipangle.vehicle.saving import FORMAT
+from slipangle.vehicle.vehicle import AXLES, Vehicle
+
+
+def load_toml(path: Path, encoding: str | None = None) -> Vehicle:
+    values = _lower_case(read_toml(path, encoding), path)
+    version = values.pop("format", None)
+    if version is None:
+        raise InputError(f"{path} must begin with the line: format = {FORMAT}")
+    if version != FORMAT or isinstance(version, bool):
+        raise InputError(f"{path} has format = {version!r}, and this version of slipangle reads format = {FORMAT}.")
+    try:
+        for table in (values, *(values.get(axle) for axle in AXLES)):
+            if isinstance(table, dict) and isinstance(table.get("tire"), str):
+                table["tire"] = tire_from_file(path.parent / table["tire"])
+        return Vehicle(**values)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def tire_from_file(path: Path) -> Any:
+    """The tire that a vehicle file or the command line names by a path."""
+    if path.suffix.lower() != ".tir":
+        raise InputError(f"tire = {path.name!r}: expected the path of a .tir file, or a table of the tire's values.")
+    from slipangle.formats.tir import load_tire
+
+    return load_tire(path)
+
+
+def _lower_case(table: dict[str, Any], path: Path) -> dict[str, Any]:
+    """Keys such as ``Mass`` in lower case. A tire's and the sources' are kept, as their case may matter."""
+    lowered: dict[str, Any] = {}
+    for key, value in table.items():
+        name = key.lower()
+        if name in lowered:
+            raise InputError(f"{path} gives {name} twice, in different letter case. Remove one.")
+        keep = name == "sources" or not isinstance(value, dict) or (name == "tire" and "law" in value)
+        lowered[name] = value if keep else _lower_case(value, path)
+    return lowered

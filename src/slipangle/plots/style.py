@@ -1,0 +1,167 @@
+"""What all figures share: labels, units, line styles and saving. Global matplotlib settings are left alone."""
+
+import functools
+import sys
+from typing import TYPE_CHECKING, Any
+
+from slipangle.core import units
+from slipangle.core.column import Array
+from slipangle.core.errors import InputError, SlipangleError, unknown
+from slipangle.core.signals import lookup, without_wheel
+from slipangle.files.atomic import replacing
+from slipangle.files.text import PathLike, as_path
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+LANGUAGES = ("en", "zh")
+FIGURE_SUFFIXES = (".png", ".pdf", ".svg", ".jpg", ".jpeg", ".eps", ".tif", ".tiff", ".webp")
+THEORY: dict[str, Any] = {"color": "0.35", "linestyle": (0, (1, 1.5)), "linewidth": 1.3}
+"""The style of a line that theory or a limit gives."""
+
+_COLORS = ("#0b3c7a", "#d55e00", "#009e73", "#b0509b", "#56b4e9", "#000000", "#b8860b")
+_DASHES = ("-", (0, (5, 2)), (0, (6, 1.5, 1, 1.5)), (0, (2, 1.2)), (0, (9, 2)), (0, (4, 1, 1, 1, 1, 1)))
+_CHINESE_FONTS = (
+    *("Microsoft YaHei", "SimHei", "DengXian", "SimSun", "PingFang SC", "Hiragino Sans GB", "Heiti SC", "Songti SC"),
+    *("Noto Sans CJK SC", "Noto Sans SC", "Noto Sans CJK JP", "Source Han Sans SC", "Source Han Sans CN"),
+    *("WenQuanYi Micro Hei", "WenQuanYi Zen Hei", "Droid Sans Fallback", "Arial Unicode MS"),
+)
+_WHEELS = {
+    "fl": ("Front left", "左前"),
+    "fr": ("Front right", "右前"),
+    "rl": ("Rear left", "左后"),
+    "rr": ("Rear right", "右后"),
+}
+_IN_SI = {"deg": units.deg, "deg/s": units.deg, "deg/s^2": units.deg, "km/h": units.kmh, "g": units.g, "mm": units.mm}
+
+
+def line_style(index: int) -> dict[str, Any]:
+    """Colour and dashes of the line with this number, for ``ax.plot``. The dashes tell lines apart in print."""
+    return {"color": _COLORS[index % len(_COLORS)], "linestyle": _DASHES[index % len(_DASHES)], "linewidth": 1.5}
+
+
+def shown_unit(name: str, unit: str = "") -> str:
+    """The unit that engineers read a signal in. `unit` is that of a signal outside the catalogue."""
+    signal = lookup(name)
+    return signal.shown_in if signal else unit
+
+
+def shown(name: str, values: Any) -> Any:
+    """A signal's SI values in its `shown_unit`."""
+    signal = lookup(name)
+    if signal is None or signal.shown_in == signal.unit:
+        return values
+    if signal.shown_in in _IN_SI:
+        return values / _IN_SI[signal.shown_in]
+    return units.convert(values, signal.unit, signal.shown_in)
+
+
+def pretty_unit(unit: str) -> str:
+    return unit.replace("^2", "²").replace("^3", "³").replace("*", "·")
+
+
+class Labels:
+    """The words of a figure in one language, "en" or "zh"."""
+
+    def __init__(self, language: str = "en") -> None:
+        if language not in LANGUAGES:
+            raise unknown("language", language, LANGUAGES)
+        self.chinese = language == "zh"
+        if self.chinese and _chinese_font() is None:
+            raise SlipangleError(
+                "Chinese labels need a Chinese font, and matplotlib finds none. Install one, such as Noto Sans CJK "
+                "(on Debian and Ubuntu: apt install fonts-noto-cjk), or use the language 'en'."
+            )
+
+    def text(self, english: str, chinese: str) -> str:
+        return chinese if self.chinese else english
+
+    def wheel(self, wheel: str) -> str:
+        return self.text(*_WHEELS[wheel])
+
+    def signal(self, name: str, unit: str = "") -> str:
+        """An axis label such as ``Yaw rate [deg/s]``, for values that went through `shown`."""
+        signal, unit = lookup(name), pretty_unit(shown_unit(name, unit))
+        words = self.text(signal.label, signal.chinese) if signal else name
+        if signal and without_wheel(name) != name:
+            words += f", {self.wheel(name[-2:]).lower()}"
+        return f"{words} [{unit}]" if unit else words
+
+
+def new_figure(
+    rows: int = 1, columns: int = 1, *, ax: Any = None, size: tuple[float, float] | None = None, sharex: bool = False
+) -> "tuple[Figure, Array]":
+    """A figure and its axes as a flat array. With `ax`, those axes and the figure that they are in."""
+    import numpy as np
+
+    if ax is not None:
+        axes = np.ravel(ax)
+        if len(axes) != rows * columns:
+            raise InputError(f"This figure needs {rows * columns} axes in ax=, not {len(axes)}.")
+        figure = axes[0].figure
+    else:
+        width, height = size or ((4.8 * columns, 2.3 * rows + 0.8) if rows * columns > 1 else (6.4, 4.4))
+        figure = _blank(width, height)
+        # Margins in inches: a layout engine would take longer than the run and the drawing together.
+        margins = {"left": 0.9 / width, "right": 1 - 0.2 / width, "bottom": 0.6 / height, "top": 1 - 0.55 / height}
+        gaps = {"wspace": 0.95 / (width / columns - 1), "hspace": (0.2 if sharex else 0.75) / (height / rows - 0.7)}
+        axes = figure.subplots(rows, columns, sharex=sharex, squeeze=False, gridspec_kw=margins | gaps).ravel()
+    for each in axes:
+        each.grid(True, color="0.88", linewidth=0.6)
+    return figure, axes
+
+
+def finish(figure: "Figure", path: PathLike | None = None) -> "Figure":
+    """The last step of every figure: give Chinese text its font, and save to `path` if there is one."""
+    from matplotlib.text import Text
+
+    for text in figure.findobj(Text):
+        if max(text.get_text(), default="") >= "\u2e80" and (font := _chinese_font()):
+            text.set_fontfamily(["DejaVu Sans", font])
+    if path is not None:
+        save_figure(figure, path)
+    return figure
+
+
+def check_figure_path(path: PathLike) -> None:
+    if as_path(path).suffix.lower() not in FIGURE_SUFFIXES:
+        raise InputError(f"Cannot write {path}: a figure's name must end with one of {', '.join(FIGURE_SUFFIXES)}.")
+
+
+def save_figure(figure: "Figure", path: PathLike) -> None:
+    """Write the format that the suffix names, whole or not at all."""
+    check_figure_path(path)
+    with replacing(path) as temporary:
+        figure.savefig(temporary, dpi=120)
+
+
+def _blank(width: float, height: float) -> "Figure":
+    """Known to pyplot if the user works with it or in a notebook, so that it shows. Otherwise pyplot is spared."""
+    if "matplotlib.pyplot" in sys.modules or "ipykernel" in sys.modules:
+        from matplotlib import pyplot
+
+        figure = pyplot.figure(figsize=(width, height))
+        if "inline" in pyplot.get_backend():
+            pyplot.close(figure)  # the notebook shows the returned figure, and would show an open one again
+        return figure
+    from matplotlib.figure import Figure
+
+    return Figure(figsize=(width, height))
+
+
+@functools.cache
+def _chinese_font() -> str | None:
+    from matplotlib import font_manager
+
+    def installed() -> str | None:
+        names = {font.name for font in font_manager.fontManager.ttflist}
+        return next((name for name in _CHINESE_FONTS if name in names), None)
+
+    if installed() is None:  # matplotlib's list is cached, and misses a font that was installed since
+        known = {font.fname for font in font_manager.fontManager.ttflist}
+        for file in set(font_manager.findSystemFonts()) - known:
+            try:
+                font_manager.fontManager.addfont(file)
+            except (OSError, RuntimeError):
+                continue
+    return installed()
