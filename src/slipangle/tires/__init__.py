@@ -7,10 +7,13 @@ from pydantic import BeforeValidator
 
 from slipangle.core.errors import FieldError, InputError, suggestion
 from slipangle.tires.base import Tire
+from slipangle.tires.brush import Brush
 from slipangle.tires.dugoff import Dugoff
 from slipangle.tires.linear import Linear
+from slipangle.tires.magic_formula import MagicFormula
+from slipangle.tires.table_tire import TableTire
 
-LAWS: dict[str, type[Tire]] = {law.law: law for law in (Linear, Dugoff)}
+LAWS: dict[str, type[Tire]] = {law.law: law for law in (Linear, Dugoff, Brush, MagicFormula, TableTire)}
 
 
 def make_tire(given: Any) -> Tire:

@@ -12,6 +12,7 @@ from slipangle.core.math import Scalar
 from slipangle.core.record import Record, Unit
 from slipangle.core.symbolic import slope, traced
 
+TYPICAL_LOAD = 4000.0  # N; stands in where a tire names no nominal load
 _LIGHTEST_LOAD = 1.0  # N; a law is never asked about less, and its forces fade to zero below it
 
 
@@ -33,6 +34,13 @@ class Contact:
     """The road's factor on the tire's friction."""
     state: dict[str, Scalar] = dataclasses.field(default_factory=dict)
     """The law's own states."""
+    pressure: Scalar | None = None
+    """The inflation pressure in Pa, or None for the tire's own."""
+
+    def moving(self, above: Scalar = 1.0) -> Scalar:
+        """0 at rest, rising smoothly to 1 at a speed. Scale forces at zero slip by it, or a parked tire pushes."""
+        share = math.minimum(1.0, math.abs(self.speed) / above)
+        return share * share * (3 - 2 * share)
 
     @property
     def slip_angle(self) -> Scalar:
@@ -90,6 +98,11 @@ class Tire(Record):
         """The lateral peak at nominal load, or None for a tire without a limit."""
         return getattr(self, "friction", None)
 
+    def reference_load(self) -> Scalar:
+        """The tire's `nominal_load`, or that of a typical car tire if it has none."""
+        load = getattr(self, "nominal_load", None)
+        return TYPICAL_LOAD if load is None else load
+
     def peak_forces(self, contact: Contact) -> tuple[Scalar, Scalar] | None:
         """The largest fx and fy that the law gives in pure slip at this load, on this road."""
         friction = self.nominal_friction()
@@ -110,6 +123,10 @@ class Tire(Record):
     def rolling_radius(self, fz: Scalar, wheel_speed: Scalar) -> Scalar | None:
         """The effective rolling radius, or None to use the car's `wheel_radius`."""
         return None
+
+    def construction(self) -> dict[str, Scalar]:
+        """What the tire knows of unloaded_radius, vertical_stiffness, vertical_damping, mass and spin_inertia."""
+        return {}
 
     def out_of_range(self, contact: Contact) -> Scalar:
         """Above zero where the law no longer holds."""
@@ -154,3 +171,13 @@ class Tire(Record):
 
     def to_dict(self) -> dict[str, Any]:
         return {"law": type(self).__dict__.get("law") or type(self).__name__, **super().to_dict()}
+
+    @classmethod
+    def _rebuilt(cls, values: dict[str, Any]) -> "Tire":
+        """Replacing `law` gives a tire of that law, with the values that were given."""
+        from slipangle.tires import make_tire
+
+        if "law" not in values:
+            return cls(**values)
+        defaults = {name: field.default for name, field in cls.model_fields.items()}
+        return make_tire({name: x for name, x in values.items() if name not in defaults or x != defaults[name]})

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from slipangle.core import math
 from slipangle.core.math import Scalar
 from slipangle.core.symbolic import only_if, traced
-from slipangle.tires.base import Contact, Tire, TireForces
+from slipangle.tires.base import TYPICAL_LOAD, Contact, Tire, TireForces
 
 HOLDING_STATES = ("hold_fx", "hold_fy")
 RELAXED_STATES = ("relaxed_slip_ratio", "relaxed_lateral_slip")
@@ -47,7 +47,7 @@ class TireResponse(NamedTuple):
 def tire_state(tire: Tire) -> State:
     """The physical states of one tire at the start: its lagged slips, and the law's own."""
     own = tire.initial_state()
-    lengths = tire.relaxation_lengths(Contact(4000.0, state=own))
+    lengths = tire.relaxation_lengths(Contact(TYPICAL_LOAD, state=own))
     lagged = {name: 0.0 for name, length in zip(RELAXED_STATES, lengths, strict=True) if length is not None}
     return lagged | {f"tire_{name}": value for name, value in own.items()}
 

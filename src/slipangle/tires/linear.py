@@ -34,14 +34,15 @@ class StiffnessTire(Tire):
     def estimates(self) -> dict[str, Estimate]:
         if self.slip_stiffness is not None:
             return {}
-        cornering = value_at(self.cornering_stiffness, 4000.0)  # a table is read at a typical load
+        cornering = value_at(self.cornering_stiffness, self.reference_load())
         return {"slip_stiffness": Estimate(1.5 * cornering, "1.5 × cornering stiffness")}
 
     def stiffnesses(self, fz: Scalar) -> tuple[Scalar, Scalar]:
-        growth = 1.0 if self.load_exponent is None else (fz / self.nominal_load) ** self.load_exponent
+        tire = self.completed()
+        growth = 1.0 if tire.load_exponent is None else (fz / tire.nominal_load) ** tire.load_exponent
         slip, cornering = (
             math.maximum(stiffness(fz), 0.0) if isinstance(stiffness, Table) else stiffness
-            for stiffness in (self.completed().slip_stiffness, self.cornering_stiffness)
+            for stiffness in (tire.slip_stiffness, tire.cornering_stiffness)
         )
         return growth * slip, growth * cornering
 
@@ -66,4 +67,4 @@ class Linear(StiffnessTire):
     def _rebuilt(cls, values: dict[str, Any]) -> Tire:
         from slipangle.tires import make_tire
 
-        return make_tire(values) if cls is Linear else cls(**values)
+        return make_tire(values) if cls is Linear else super()._rebuilt(values)

@@ -1,0 +1,123 @@
+"""A tire given by its measured pure-slip curves."""
+
+from typing import Annotated, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from slipangle.core import math
+from slipangle.core.errors import FieldError
+from slipangle.core.math import Scalar
+from slipangle.core.record import Condition, Unit
+from slipangle.core.table import Table, value_at
+from slipangle.tires.base import Contact, Tire, TireForces
+from slipangle.tires.carpet import Carpet
+
+
+class TableTire(Tire):
+    """Tables of pure slip, combined by the direction of sliding. Camber acts as a shift of the slip angle.
+
+    Another friction scales force and slip alike, which keeps the stiffness.
+    """
+
+    law: ClassVar[str] = "table"
+    symmetric: ClassVar[bool] = True
+
+    fx: Carpet
+    """Longitudinal force in N over slip ratio, for driving and braking alike."""
+    fy: Carpet
+    """The magnitude of the side force in N over slip angle."""
+    mz: Carpet | None = None
+    """Aligning moment in N·m over slip angle, positive where it reduces the slip angle."""
+    friction: Annotated[float | None, Unit(""), Field(gt=0, le=3)] = None
+    """Scales the tables to this lateral peak at `nominal_load`. Without it they hold as they are."""
+    nominal_load: Annotated[float | None, Unit("N"), Field(gt=0)] = None
+    """The load at which `friction` is meant. Without it, half the highest load of `fy`."""
+    camber_stiffness: Annotated[Annotated[float, Field(ge=0)] | Table | None, Unit("N/rad", ("N", "N/rad"))] = None
+    """Positive, and a number or a Table over load."""
+    relaxation_over_slip: Annotated[Table | None, Unit("", ("rad", ""))] = None
+    """A factor on `relaxation_length`, over the magnitude of the lagged slip angle."""
+    relaxation_over_load: Annotated[Table | None, Unit("", ("N", ""))] = None
+    slip_relaxation_over_slip: Annotated[Table | None, Unit("", ("", ""))] = None
+    """A factor on `slip_relaxation_length`, over the magnitude of the lagged slip ratio."""
+    slip_relaxation_over_load: Annotated[Table | None, Unit("", ("N", ""))] = None
+
+    @model_validator(mode="after")
+    def _check_tables(self) -> Self:
+        for name, carpet in (("fx", self.fx), ("fy", self.fy)):
+            if carpet.values.values.min() < 0 or carpet.peaks.values[1:].min() <= 0:
+                raise FieldError(f"{name}.values", "must be magnitudes: none negative, and some force at each load.")
+        for name, angles in (("fy", self.fy), ("mz", self.mz)):
+            if angles is not None and (last := angles.slip.values[-1]) > 1.6:
+                raise FieldError(f"{name}.slip", f"reaches {last:g} rad, beyond 90°. Is it in degrees?")
+        if (last := self.fx.slip.values[-1]) > 5:
+            raise FieldError("fx.slip", f"reaches {last:g}, where a locked wheel has 1. Is it in per cent?")
+        return self
+
+    def conditions(self) -> list[Condition]:
+        return [
+            Condition(
+                getattr(self, f"{kind}_over_{what}") is None or getattr(self, f"{kind}_length") is not None,
+                f"{kind}_length",
+                f"is missing: {kind}_over_{what} is a factor on it.",
+            )
+            for kind in ("relaxation", "slip_relaxation")
+            for what in ("slip", "load")
+        ]
+
+    def reference_load(self) -> Scalar:
+        return self.fy.load.at(len(self.fy.load) - 1) / 2 if self.nominal_load is None else self.nominal_load
+
+    def nominal_friction(self) -> Scalar:
+        return self._measured_friction() if self.friction is None else self.friction
+
+    def peak_forces(self, contact: Contact) -> tuple[Scalar, Scalar]:
+        scale = self._scale(contact)
+        return scale * self.fx.peak(contact.fz), scale * self.fy.peak(contact.fz)
+
+    def stiffnesses(self, fz: Scalar) -> tuple[Scalar, Scalar]:
+        return self.fx.initial_slope(fz), self.fy.initial_slope(fz)
+
+    def steady_forces(self, contact: Contact) -> TireForces:
+        lateral_slip = contact.lateral_slip
+        if self.camber_stiffness is not None:
+            thrust = value_at(self.camber_stiffness, contact.fz) * contact.inclination * contact.moving()
+            lateral_slip = lateral_slip + thrust / self.fy.initial_slope(contact.fz)
+        scale = self._scale(contact)
+        slip = math.hypot(contact.slip_ratio, lateral_slip)
+        angle = math.atan2(slip, contact.rolling_ratio) / scale  # the slip angle that deflects the tread as much
+        along, across = scale * contact.slip_ratio / slip, scale * lateral_slip / slip
+        return TireForces(
+            along * math.maximum(self.fx(slip / scale, contact.fz), 0.0),
+            -across * math.maximum(self.fy(angle, contact.fz), 0.0),
+            0.0 if self.mz is None else math.direction(contact.speed) * across * self.mz(angle, contact.fz),
+        )
+
+    def relaxation_lengths(self, contact: Contact) -> tuple[Scalar | None, Scalar | None]:
+        def scaled(length: Scalar | None, slip: Scalar, over_slip: Table | None, over_load: Table | None) -> Scalar:
+            for factor, x in ((over_slip, math.abs(slip)), (over_load, contact.fz)):
+                length = length if factor is None else length * factor(x)
+            return length
+
+        return (
+            scaled(
+                self.slip_relaxation_length,
+                contact.slip_ratio,
+                self.slip_relaxation_over_slip,
+                self.slip_relaxation_over_load,
+            ),
+            scaled(self.relaxation_length, contact.slip_angle, self.relaxation_over_slip, self.relaxation_over_load),
+        )
+
+    def out_of_range(self, contact: Contact) -> Scalar:
+        """Past the last slip or the last load of a force table."""
+        slips = self.fx.above_slips(math.abs(contact.slip_ratio) - 1e-6) + self.fy.above_slips(
+            math.abs(contact.slip_angle)
+        )
+        return slips + self.fx.above_loads(contact.fz) + self.fy.above_loads(contact.fz)
+
+    def _measured_friction(self) -> Scalar:
+        return self.fy.peak(self.reference_load()) / self.reference_load()
+
+    def _scale(self, contact: Contact) -> Scalar:
+        own = 1.0 if self.friction is None else self.friction / self._measured_friction()
+        return math.maximum(own * contact.friction_scale, 1e-9)
