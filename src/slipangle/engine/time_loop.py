@@ -194,9 +194,9 @@ class TimeLoop:
 
     def _inputs(self, scope: Scope, offset: str) -> tuple[Value, list[Value]]:
         """The time `offset` steps from now, and the inputs then: linear between rows, held beyond them."""
-        time = scope.emit(f"fadd double %steps, {offset}", "double").binary(
-            "fmul", Value("%time_step", "double", 1, scope)
-        )
+        # Divided as in Timing.sample_times, so that a sample at a corner falls on the same side of it.
+        rate = self.module.entry.emit("fdiv double 1.0, %time_step", "double")
+        time = scope.emit(f"fadd double %steps, {offset}", "double").binary("fdiv", rate)
         if not self.program.inputs:
             return self._real(time), []
         name = self.module.fresh()
