@@ -6,6 +6,7 @@ from .analysis.fit import fit as fit
 from .analysis.linear import linearize as linearize
 from .analysis.procedures.sine_with_dwell import sine_with_dwell_series as sine_with_dwell_series
 from .analysis.sensitivity import sensitivity as sensitivity
+from .analysis.step_check import check_time_step as check_time_step
 from .control.abs import ABS as ABS
 from .control.callback import Callback as Callback
 from .control.esc import ESC as ESC
@@ -28,8 +29,11 @@ from .maneuvers.braking import Braking as Braking
 from .maneuvers.replay import Replay as Replay
 from .maneuvers.step_steer import StepSteer as StepSteer
 from .reporting.report import report as report
+from .roads.heights import Bump as Bump
+from .roads.heights import Profile as Profile
 from .roads.road import Patch as Patch
 from .roads.road import Road as Road
+from .roads.roughness import rough_road as rough_road
 from .simulation.run import Run as Run
 from .simulation.simulate import simulate as simulate
 from .simulation.simulator import Simulator as Simulator

@@ -59,6 +59,7 @@ hand_wheel_torque  | N*m |      | Hand-wheel torque     | 方向盘力矩 | The 
 rear_road_wheel    | rad | deg  | Rear road-wheel angle | 后轮转角   | Commanded rear angle, positive left
 total_drive_torque | N*m |      | Total drive torque    | 总驱动力矩 | At the wheels, split by the driveline
 total_brake_torque | N*m |      | Total brake torque    | 总制动力矩 | At the wheels, split by the brake bias
+hands_off          |     |      | Hands off             | 松开方向盘 | 1: torque steers, not the angle
 target_speed       | m/s | km/h | Target speed          | 目标车速   | The vx to hold
 """
 _WHEEL = """
@@ -77,6 +78,7 @@ road_friction |       |     | Friction           | 附着系数     | The tire's
 contact_vx    | m/s   |     | Contact velocity   | 轮心纵向速度 | Of the wheel, along its heading
 contact_vy    | m/s   |     | Sliding velocity   | 轮心侧向速度 | Of the wheel, to its left
 travel        | m     | mm  | Suspension travel  | 悬架动行程   | Jounce, from the position at rest
+ground_clearance | m  | mm  | Ground clearance   | 车轮离地高度 | Of a lifted tire above the road
 camber        | rad   | deg | Camber             | 外倾角       | Positive with the top leaning outward
 """
 _WHEEL_COMMANDS = """

@@ -1,4 +1,4 @@
-"""The road: its friction, place by place, and its slope."""
+"""The road: its friction and its height, place by place, and its slope."""
 
 from typing import Annotated, Any
 
@@ -9,6 +9,8 @@ from slipangle.core.errors import InputError, suggestion
 from slipangle.core.math import Scalar
 from slipangle.core.record import Condition, Record, Unit
 from slipangle.core.units import g
+from slipangle.roads.heights import Bump, Profile
+from slipangle.roads.roughness import rough_road
 
 SURFACES = {"dry": 0.9, "wet": 0.6, "snow": 0.25, "ice": 0.1}
 """The friction of a passenger-car tire on each named surface."""
@@ -20,6 +22,10 @@ def _by_name(value: Any) -> Any:
             raise InputError(f"expected a number or a surface. {suggestion(value, SURFACES)}")
         return SURFACES[value.strip().lower()]
     return Unit("").to_si(value)
+
+
+def _by_class(value: Any) -> Any:
+    return rough_road(value) if isinstance(value, str) else value
 
 
 Friction = Annotated[float, Field(gt=0, le=3), BeforeValidator(_by_name)]
@@ -64,6 +70,9 @@ class Road(Record):
     """Rise over run along x: 0.1, or "10 %", is uphill."""
     bank: Annotated[float | None, Unit(""), Field(ge=-1, le=1)] = None
     """Rise over run along y: positive with the left side higher."""
+    heights: Annotated[Profile | None, BeforeValidator(_by_class)] = None
+    """A measured or random profile, or the letter of an ISO 8608 class. Only models with heave feel it."""
+    bumps: Annotated[tuple[Bump, ...], Field(max_length=100)] = ()
 
     def conditions(self) -> list[Condition]:
         one_way = self.friction is None or self.friction_scale is None
@@ -82,6 +91,15 @@ class Road(Record):
             if friction is not None:
                 factor = math.where(inside, friction / tire_friction, factor)
         return factor
+
+    @property
+    def has_height(self) -> bool:
+        return self.heights is not None or bool(self.bumps)
+
+    def profile(self, x: Scalar, side: Scalar) -> tuple[Scalar, Scalar]:
+        """The height above the road's plane, and its slope along x, on the left (+1) or right (−1) track."""
+        parts = [part.at(x, side) for part in (self.heights, *self.bumps) if part is not None]
+        return sum((height for height, _ in parts), 0.0), sum((slope for _, slope in parts), 0.0)
 
     def gravity(self, yaw: Scalar) -> tuple[Scalar, Scalar, Scalar]:
         """Gravity along a heading, to the left of it, and into the road."""

@@ -12,6 +12,7 @@ from slipangle.control.input_shaper import InputShaper, Limits
 from slipangle.core.column import Array
 from slipangle.core.errors import EstimateWarning, FieldError, InputError, SignalError, unknown
 from slipangle.core.record import Record, Unit
+from slipangle.core.signals import spread_wheels
 from slipangle.engine.compiled import CompiledSystem
 from slipangle.engine.problem import Inputs, Problem, Timing
 from slipangle.maneuvers.base import Maneuver
@@ -19,6 +20,7 @@ from slipangle.models import MODELS
 from slipangle.models.base import SHORTEST_STEP, Model
 from slipangle.roads.road import Road
 from slipangle.system.block import Block
+from slipangle.system.hosted import HostedBlock, Override
 from slipangle.system.system import System
 from slipangle.vehicle.vehicle import Vehicle
 
@@ -47,11 +49,9 @@ class Scenario:
         _require("maneuver", maneuver, Maneuver, "sa.StepSteer(...)")
         road = _LEVEL_ROAD if road is None else road
         _require("road", road, Road, "sa.Road(friction=0.8)")
-        if not isinstance(model, str) or model.lower() not in MODELS:
-            raise unknown("model", model, MODELS)
         self.car, self.maneuver, self.time_step = car, maneuver, seconds("time_step", time_step, most=0.1)
         stable_step = max(self.time_step, SHORTEST_STEP)
-        self.model: Model = MODELS[model.lower()](road=road, stable_step=stable_step)
+        self.model: Model = model_named(model)(road=road, stable_step=stable_step)
         self.controllers = _named([controllers] if isinstance(controllers, Block) else controllers)
 
         self.blocks: dict[str, Block] = {"maneuver": maneuver, **maneuver.drivers()}
@@ -60,6 +60,11 @@ class Scenario:
         if limits := {name: x for name in Limits.model_fields if (x := getattr(maneuver, name)) is not None}:
             self.blocks["limits"] = InputShaper(stable_step=stable_step, **limits)
         self.blocks |= self.controllers
+        if any(isinstance(block, HostedBlock) for block in self.blocks.values()):
+            self.blocks = _with_overrides(self.blocks, self.model)
+
+    def with_maneuver(self, maneuver: Maneuver) -> "Scenario":
+        return Scenario(self.car, maneuver, self.model.name, self.model.road, self.controllers.values(), self.time_step)
 
     @property
     def records(self) -> list[Record]:
@@ -141,6 +146,12 @@ class Scenario:
         return True
 
 
+def model_named(name: Any) -> type[Model]:
+    if not isinstance(name, str) or name.lower() not in MODELS:
+        raise unknown("model", name, MODELS)
+    return MODELS[name.lower()]
+
+
 def seconds(name: str, value: Any, most: float = 1e9) -> float:
     """A time that was given as a number or as text."""
     try:
@@ -174,5 +185,24 @@ def _named(controllers: Iterable[Block]) -> dict[str, Block]:
         name = stem = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", type(controller).__name__).lower()
         for count in range(2, len(named) + 2):
             name = f"{stem}_{count}" if name in named else name
+        for earlier in (kind.__name__ for block in named.values() for kind in type(block).__mro__):
+            if earlier in controller.must_precede:
+                later = type(controller).__name__
+                raise InputError(f"{earlier} corrects the commands of {later}, so list it after: [{later}, {earlier}].")
         named[name] = controller
     return named
+
+
+def _with_overrides(blocks: dict[str, Block], model: Model) -> dict[str, Block]:
+    """Give each hosted block the commands that it may write, and the block that applies them."""
+    # The other forms of a command are resolved in Python, and come to these.
+    inputs = [name for name, default in spread_wheels(model.inputs).items() if default is not None]
+    basic = [name for name in inputs if name != "hand_wheel" and not name.startswith("total_")]
+    arranged: dict[str, Block] = {}
+    for name, block in blocks.items():
+        arranged[name] = block
+        if isinstance(block, HostedBlock):
+            commands = block.commands or tuple(basic)
+            arranged[name] = block.with_symbols({"commands": commands})
+            arranged[f"{name}_override"] = Override(commands=commands)
+    return arranged

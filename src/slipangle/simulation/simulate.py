@@ -2,18 +2,15 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
-from slipangle.core.column import Array
-from slipangle.core.errors import DivergedError, InputError, unknown
+from slipangle.core.errors import InputError, unknown
 from slipangle.engine import adaptive
-from slipangle.engine.compiled import CompiledSystem
 from slipangle.engine.fixed_step import Integration
-from slipangle.engine.problem import Problem
 from slipangle.engine.solvers import ADAPTIVE, SOLVERS
-from slipangle.engine.time_loop import DIVERGED, LARGEST_STATE
+from slipangle.engine.time_loop import DIVERGED
 from slipangle.maneuvers.base import Maneuver
 from slipangle.roads.road import Road
+from slipangle.simulation.divergence import divergence
+from slipangle.simulation.host import Host
 from slipangle.simulation.run import Run
 from slipangle.simulation.scenario import Scenario
 from slipangle.system.block import Block
@@ -62,12 +59,20 @@ def simulate(
             f"{problem.timing.samples:,} samples would take {size / 1e9:,.1f} GB, and a run may take "
             f"{LARGEST_RECORDING / 1e9:g} GB. Shorten the duration or raise sample_period."
         )
-    compiled = scenario.compiled()
+    compiled, host = scenario.compiled(), Host(scenario, problem)
     if solver in ADAPTIVE:
-        states, status, steps = adaptive.solve(compiled, problem, solver, tolerance or 1e-6, maneuver.corners())
+        states, status, steps = adaptive.solve(
+            compiled, problem, solver, tolerance or 1e-6, maneuver.corners(), *([host.serve] if host else [])
+        )
     else:
         integration = Integration(compiled.stepper(solver), problem)
-        integration.advance()
+        for step in range(0, problem.timing.steps, host.period) if host else ():
+            integration.advance(step)
+            if integration.status[0]:
+                break
+            host.serve(step, integration.states[:, 0])
+        else:
+            integration.advance()
         states, status, steps = (
             integration.samples[: integration.counts[0], :, 0],
             int(integration.status[0]),
@@ -76,27 +81,3 @@ def simulate(
     if status == DIVERGED:
         raise divergence(compiled, problem, solver, states)
     return Run(scenario, problem, solver, states, status, steps)
-
-
-def divergence(compiled: CompiledSystem, problem: Problem, solver: str, good: Array) -> DivergedError:
-    """Go on from the last of the `good` samples, step by step, to find when and where the numbers broke."""
-    timing, system = problem.timing, compiled.system
-    first = max(len(good) - 1, 0) * timing.steps_per_sample
-    resumed = problem._replace(states=good[-1]) if len(good) else problem
-    integration = Integration(compiled.stepper("heun" if solver in ADAPTIVE else solver), resumed, keep=False)
-    place, states = integration.place, integration.states[:, 0]
-    place.step, place.next_sample = first, -1
-    if timing.periods:
-        place.next_update = -(-first // place.common_period) * place.common_period
-    while np.abs(states).sum() < LARGEST_STATE and place.step < min(first + timing.steps_per_sample, timing.steps):
-        integration.advance(place.step + 1)
-    # A sampled block's memory comes last, and a fault there causes those in the states.
-    sizes = np.nan_to_num(np.abs(states), nan=np.inf, posinf=np.inf)
-    worst = int(np.argmax(sizes))
-    if not np.isfinite(sizes[len(system.states) :]).all():
-        worst = len(system.states) + int(np.argmax(sizes[len(system.states) :]))
-    name = [*system.states, *system.memory][worst].replace(".held.", ".")
-    return DivergedError(
-        f"The run diverged at {place.step * timing.time_step:.3f} s, where {name} became {states[worst]:.3g}. "
-        "To find the cause, try a smaller time_step, a gentler input or more friction, one at a time."
-    )

@@ -9,7 +9,7 @@ import casadi as ca
 from slipangle.core import math, tree
 from slipangle.core.math import Scalar
 from slipangle.core.record import Condition, Estimate, Record
-from slipangle.core.signals import Signals, lookup, missing_signal, spread_wheels, without_wheel
+from slipangle.core.signals import Signals, lookup, missing_signal, per_wheel, spread_wheels, without_wheel
 from slipangle.core.symbolic import column, traced, twin
 from slipangle.system.block import Block, Plant, Values
 from slipangle.system.pipeline import Pipeline, is_sampled
@@ -159,8 +159,9 @@ class System:
         known = {"time": 0.0, **states[""]}
 
         def continuous(name: str, block: Block, signals: Values) -> Values:
-            if is_sampled(block):
-                return {}
+            if is_sampled(block):  # before its first sample, the signals of its own are zero
+                own = [each for each in block.output_units(self.context) if not lookup(each)]
+                return dict.fromkeys([*own, *(wheel for each in own for wheel in per_wheel(each))], 0.0)
             states[name] = pipeline.initial_state(name, block, signals | _prefixed("start", start))
             return pipeline.evaluate(name, block, states[name], signals)[1]
 

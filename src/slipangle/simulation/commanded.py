@@ -1,0 +1,57 @@
+"""The maneuver behind stepping and export: its commands come from outside, one step at a time."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from slipangle.core.signals import Signals, per_wheel, spread_wheels
+from slipangle.engine.problem import Inputs
+from slipangle.maneuvers.base import Maneuver
+from slipangle.models.base import Model, wheel_speeds
+from slipangle.system.block import Values
+from slipangle.vehicle.vehicle import Vehicle
+
+
+class Commanded(Maneuver):
+    """Each of `commands` is an external input. Two forms of one command, such as both steering angles, add up."""
+
+    name: ClassVar[str] = "commanded"
+
+    commands: tuple[str, ...]
+    """Wheel by wheel. With ``target_speed`` among them, the car follows it."""
+
+    @classmethod
+    def everything(cls, model: type[Model], speed: float | str, *, hold_speed: bool = False) -> "Commanded":
+        """With all the inputs that a model has."""
+        names = [*spread_wheels(model.inputs), *(["target_speed"] if hold_speed else [])]
+        return cls(speed=speed, commands=tuple(dict.fromkeys(names)))
+
+    @property
+    def holds_speed(self) -> bool:
+        return "target_speed" in self.commands
+
+    @property
+    def run_time(self) -> float:
+        return 1.0
+
+    def external_inputs(self) -> tuple[str, ...]:
+        return self.commands
+
+    def input_table(self) -> Inputs:
+        """The value of each command when it is not given."""
+        idle = {"target_speed": self.speed, **dict.fromkeys(per_wheel("friction_scale"), 1.0)}
+        values = [idle.get(name, 0.0) for name in self.commands]
+        # Both rows lie in the far future, so the first is held and can be overwritten between steps.
+        return Inputs(np.array([1e30, 2e30]), np.array([values, values]))
+
+    def equations(self, state: Signals, signals: Signals, car: Vehicle) -> tuple[Values, Values]:
+        given = {name: signals[f"external.{name}"] for name in self.commands}
+        more: Values = {}
+        if "hand_wheel" in given and "road_wheel" in given:
+            more["road_wheel"] = car.steering.to_road_wheel(given.pop("hand_wheel"))
+        if "total_drive_torque" in given:
+            torques = car.driveline.wheel_torques(given.pop("total_drive_torque"), wheel_speeds(signals, car))
+            more["drive_torque"] = torques
+        if "total_brake_torque" in given:
+            more["brake_torque"] = car.brakes.wheel_torques(given.pop("total_brake_torque"))
+        return {}, given | {name: given.get(name, 0.0) + value for name, value in spread_wheels(more).items()}

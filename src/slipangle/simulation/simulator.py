@@ -1,0 +1,170 @@
+"""Stepping a car from the user's own loop."""
+
+import time
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from slipangle.core.column import Array
+from slipangle.core.errors import DivergedError, InputError, SlipangleError, unknown
+from slipangle.engine.fixed_step import Integration
+from slipangle.engine.solvers import FIXED_STEP
+from slipangle.engine.time_loop import DIVERGED
+from slipangle.models.base import SHORTEST_STEP
+from slipangle.roads.road import Road
+from slipangle.simulation.commanded import Commanded
+from slipangle.simulation.divergence import divergence_error
+from slipangle.simulation.host import Host
+from slipangle.simulation.reading import Places, Reading
+from slipangle.simulation.scenario import Scenario, model_named, seconds
+from slipangle.system.block import Block
+from slipangle.vehicle.vehicle import Vehicle
+
+FOREVER = 2**62  # steps
+
+
+class Snapshot(NamedTuple):
+    """All that a Simulator needs to go on from one instant. It can be pickled."""
+
+    names: tuple[str, ...]
+    states: Array
+    signals: Array
+    step: int
+    next_update: int
+    status: float
+
+
+class Simulator:
+    """A car that moves on by one `period` at each call of `step`.
+
+    Args:
+        car, model, road, controllers, solver, time_step, strict: As for `simulate`, with a fixed-step solver.
+        speed: At the start.
+        period: The time that one `step` covers, a multiple of `time_step`.
+        hold_speed: Follow the command `target_speed`, by default the first speed, instead of coasting.
+        pace: Keep to the wall clock, at this many simulated seconds for each real one. 1 is real time.
+
+    Attributes:
+        signals: Every signal now.
+        missed_deadlines: With a `pace`, how many steps since the last reset ended late.
+        worst_lateness: By how many seconds the latest of them did.
+    """
+
+    def __init__(
+        self,
+        car: Vehicle,
+        *,
+        model: str = "7dof",
+        speed: float | str = 0.0,
+        period: float | str = 0.001,
+        road: Road | None = None,
+        controllers: Iterable[Block] = (),
+        solver: str = "heun",
+        time_step: float | str | None = None,
+        hold_speed: bool = False,
+        pace: float | None = None,
+        strict: bool = False,
+    ) -> None:
+        if solver not in FIXED_STEP:
+            raise unknown("fixed-step solver", solver, FIXED_STEP)
+        if pace is not None and not pace > 0:
+            raise InputError(f"pace = {pace!r}: it must be above zero, and 1 for real time.")
+        self.period, self._pace, self._solver, self._strict = seconds("period", period), pace, solver, strict
+        maneuver = Commanded.everything(model_named(model), speed, hold_speed=hold_speed)
+        time_step = min(self.period, SHORTEST_STEP) if time_step is None else time_step
+        self._scenario = Scenario(car, maneuver, model, road, controllers, time_step)
+        self._steps = self._scenario.whole_steps("period", self.period)
+        self._system = self._scenario.compiled().system
+        self._commands, self._signals = Places(maneuver.commands), Places(self._system.signals)
+        self.reset()
+
+    @property
+    def commands(self) -> tuple[str, ...]:
+        """The names that `step` takes."""
+        return tuple(self._commands.names)
+
+    @property
+    def time(self) -> float:
+        return self._place.step / (1 / self._scenario.time_step)
+
+    @property
+    def ending(self) -> str | None:
+        """Why the car cannot go on, such as "rollover", or None."""
+        return self._system.endings[int(self._status[0]) - 1] if self._status[0] > 0 else None
+
+    def reset(self, speed: float | str | None = None) -> Reading:
+        """Go back to time zero, from now on with another first `speed` if one is given. Returns `signals`."""
+        if speed is not None:
+            self._scenario = self._scenario.with_maneuver(self._scenario.maneuver.replace(speed=speed))
+        scenario = self._scenario
+        problem = scenario.problem(scenario.timing(self.period)._replace(steps=FOREVER), strict=self._strict)
+        stepper = scenario.compiled().stepper(self._solver, tuple(self._signals.names))
+        self._run = run = Integration(stepper, problem, keep=False)
+        self._host = Host(scenario, problem) or None
+        self._place, self._status, self._latest = run.place, run.status, run.samples[0, :, 0]
+        self._inputs, self._idle = run.input_values[0, :, 0], problem.inputs.values[0]
+        run.advance(0)
+        self.missed_deadlines, self.worst_lateness = 0, 0.0
+        return self._resume()
+
+    def step(self, **commands: Any) -> Reading:
+        """Hold `commands` for one period, and return the signals at its end. One left out is released."""
+        if self._status[0]:
+            raise SlipangleError(
+                f"The run ended at {self.time:g} s ({self.ending or 'diverged'}). Reset or restore it."
+            )
+        self._inputs[:] = self._idle
+        self._commands.post(commands, self._inputs)
+        if self._pace and self._deadline is None:
+            self._deadline = time.perf_counter()
+        place = self._place
+        end = place.step + self._steps
+        if self._host:
+            for due in range(place.step + -place.step % self._host.period, end, self._host.period):
+                self._run.advance(due)
+                self._host.serve(due, self._run.states[:, 0], self._inputs)
+        self._run.advance(end)
+        if self._status[0] == DIVERGED:
+            raise self._diverged()
+        if self._pace:
+            self._keep_pace(self.period / self._pace)
+        self.signals = Reading(self._signals, self._latest.copy())
+        return self.signals
+
+    def snapshot(self) -> Snapshot:
+        """The state of the car and of its compiled controllers. A Callback's own memory is not part of it."""
+        place, states = self._place, self._run.states.copy()
+        return Snapshot(
+            self._state_names(), states, self._latest.copy(), place.step, place.next_update, self._status[0]
+        )
+
+    def restore(self, snapshot: Snapshot) -> Reading:
+        """Go on from a `snapshot`, as often as you like. Returns `signals`."""
+        if not isinstance(snapshot, Snapshot) or snapshot.names != self._state_names():
+            raise InputError("restore takes a snapshot of a Simulator with the same model, tires and controllers.")
+        _, self._run.states[:], self._latest[:], self._place.step, self._place.next_update, self._status[0] = snapshot
+        self._place.next_sample = snapshot.step + self._steps
+        return self._resume()
+
+    def _resume(self) -> Reading:
+        self._deadline: float | None = None
+        self.signals = Reading(self._signals, self._latest.copy())
+        return self.signals
+
+    def _state_names(self) -> tuple[str, ...]:
+        return (*self._system.states, *self._system.memory)
+
+    def _diverged(self) -> DivergedError:
+        return divergence_error(self._system, self.time, self._run.states[:, 0])
+
+    def _keep_pace(self, interval: float) -> None:
+        self._deadline += interval  # type: ignore[operator]
+        spare = self._deadline - time.perf_counter()
+        if spare < 0:  # count from now, or one hiccup would be followed by a rush of steps
+            self.missed_deadlines += 1
+            self.worst_lateness = float(np.maximum(self.worst_lateness, -spare))
+            self._deadline -= spare
+        time.sleep(max(spare - 0.002, 0))  # sleeping is coarse, so the last two milliseconds are waited out
+        while time.perf_counter() < self._deadline:
+            pass
