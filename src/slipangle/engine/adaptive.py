@@ -25,9 +25,17 @@ class Solution(NamedTuple):
 
 
 def solve(
-    compiled: CompiledSystem, problem: Problem, solver: str, tolerance: float, corners: Iterable[float]
+    compiled: CompiledSystem,
+    problem: Problem,
+    solver: str,
+    tolerance: float,
+    corners: Iterable[float],
+    before_update: Callable[[int, Array], None] | None = None,
 ) -> Solution:
-    """Integrate from one input corner or controller sample to the next, so that none is stepped over."""
+    """Integrate from one input corner or controller sample to the next, so that none is stepped over.
+
+    At each controller sample `before_update` gets the step, and the states and memory to change in place.
+    """
     import scipy.integrate
 
     timing, count = problem.timing, len(compiled.system.states)
@@ -66,6 +74,8 @@ def solve(
     for first, last in itertools.pairwise(sorted(step for step in stops if 0 <= step <= timing.steps)):
         begin, end = first / (1 / timing.time_step), last / (1 / timing.time_step)
         if any(due := [first % period == 0 for period in timing.periods]):
+            if before_update:
+                before_update(int(first), state)
             memory[:] = update(begin + timing.time_step / 2, state[:count], due)
         # An input may jump at a corner, so both ends read it from just inside the stretch.
         low, high = begin + 1e-9 * timing.time_step, end - 1e-9 * timing.time_step
