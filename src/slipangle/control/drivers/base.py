@@ -1,0 +1,107 @@
+"""What drivers share: what they see of the path, how the car answers the wheel, and their arms."""
+
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, NamedTuple
+
+from pydantic import Field
+
+from slipangle.core import math
+from slipangle.core.math import Scalar
+from slipangle.core.record import Record, Unit
+from slipangle.core.signals import Signals
+from slipangle.core.units import deg
+from slipangle.system.block import Block, Values
+from slipangle.vehicle.theory import axle_cornering_stiffnesses, understeer_gradient
+from slipangle.vehicle.vehicle import Vehicle
+
+SLOWEST = 3.0  # m/s; gains stay as they are below this speed
+
+
+class View(NamedTuple):
+    """The path as a driver sees it. Where the maneuver has none, it is the x axis."""
+
+    error: Scalar
+    heading_error: Scalar
+    curvature: Scalar
+    previewed_curvature: Scalar
+    error_rate: Scalar
+    speed: Scalar
+
+    @classmethod
+    def of(cls, signals: Signals) -> "View":
+        if "path_error" in signals:
+            path = [signals[name] for name in ("path_error", "heading_error", "path_curvature", "previewed_curvature")]
+        else:
+            path = [signals["y"], signals["yaw"], 0.0, 0.0]
+        error_rate = math.rotate(signals["vx"], signals["vy"], path[1])[1]
+        return cls(path[0], path[1], path[2], path[3], error_rate, math.maximum(signals["vx"], SLOWEST))
+
+
+def steady_angle(car: Vehicle, speed: Scalar) -> Scalar:
+    """Road-wheel angle for each unit of curvature. Oversteer may take no more than half of it."""
+    return math.maximum(car.wheelbase + understeer_gradient(car) * speed**2, car.wheelbase / 2) / _net_share(car)
+
+
+def steady_sideslip(car: Vehicle, speed: Scalar) -> Scalar:
+    """Sideslip for each unit of curvature."""
+    rear_angle = 0.0 if car.steering.rear_ratio is None else car.steering.rear_ratio * steady_angle(car, speed)
+    return car.cg_to_rear - rear_lag(car, speed) * speed + rear_angle
+
+
+def rear_lag(car: Vehicle, speed: Scalar) -> Scalar:
+    """The time by which the rear axle's force follows the yaw rate."""
+    return car.mass * car.cg_to_front * speed / (axle_cornering_stiffnesses(car)[1] * car.wheelbase)
+
+
+def yaw_authority(car: Vehicle) -> Scalar:
+    """Yaw acceleration for each radian of a sudden road-wheel angle."""
+    return car.cg_to_front * axle_cornering_stiffnesses(car)[0] / car.yaw_inertia
+
+
+def response_time(car: Vehicle, speed: Scalar) -> Scalar:
+    """About how long the car's path takes to bend after a driver asks for it."""
+    return math.maximum(0.1 + rear_lag(car, speed) - car.cg_to_rear / math.maximum(speed, SLOWEST), 0.03)
+
+
+def _net_share(car: Vehicle) -> Scalar:
+    return 1.0 if car.steering.rear_ratio is None else math.maximum(1 - car.steering.rear_ratio, 0.1)
+
+
+class SteeringLimits(Record):
+    """How far and how fast a driver turns the road wheels."""
+
+    largest_angle: Annotated[float, Unit("rad"), Field(gt=0, le=60 * deg)] = 35 * deg
+    fastest_rate: Annotated[float, Unit("rad/s"), Field(gt=0)] = 70 * deg
+
+
+class Driver(Block, SteeringLimits):
+    """A continuous driver. A subclass says which angle it wants, and the arms follow within their limits."""
+
+    outputs: ClassVar[Mapping[str, str]] = {"angle": "rad", "trim": "rad"}
+
+    lag: Annotated[float, Unit("s"), Field(gt=0, le=1)] = 0.03
+    """The time constant of the arms."""
+
+    def steering(self, view: View, signals: Signals, car: Vehicle) -> tuple[Scalar, Scalar]:
+        """The road-wheel angle to aim for, and the rate at which to add to it for good."""
+        raise NotImplementedError
+
+    def initial_state(self, signals: Signals, car: Vehicle) -> Values:
+        view = View.of(signals)
+        angle = view.curvature * steady_angle(car, view.speed)
+        return {"angle": math.clip(angle, -self.largest_angle, self.largest_angle), "trim": 0.0}
+
+    def equations(self, state: Signals, signals: Signals, car: Vehicle) -> tuple[Values, Values]:
+        view = View.of(signals)
+        wanted, trimming = self.steering(view, signals, car)
+        wanted += state["trim"]
+        possible = math.clip(self.useful(wanted, view, signals, car), -self.largest_angle, self.largest_angle)
+        rates = {
+            "angle": math.clip((possible - state["angle"]) / self.lag, -self.fastest_rate, self.fastest_rate),
+            "trim": math.where((wanted - possible) * trimming > 0, 0.0, trimming * math.ramp(signals["vx"], 0, SLOWEST)),
+        }
+        return rates, {"road_wheel": state["angle"]}
+
+    def useful(self, angle: Scalar, view: View, signals: Signals, car: Vehicle) -> Scalar:
+        """`angle`, less any part of it that the driver knows to be of no use."""
+        return angle
