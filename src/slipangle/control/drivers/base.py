@@ -98,7 +98,9 @@ class Driver(Block, SteeringLimits):
         possible = math.clip(self.useful(wanted, view, signals, car), -self.largest_angle, self.largest_angle)
         rates = {
             "angle": math.clip((possible - state["angle"]) / self.lag, -self.fastest_rate, self.fastest_rate),
-            "trim": math.where((wanted - possible) * trimming > 0, 0.0, trimming * math.ramp(signals["vx"], 0, SLOWEST)),
+            "trim": math.where(
+                (wanted - possible) * trimming > 0, 0.0, trimming * math.ramp(signals["vx"], 0, SLOWEST)
+            ),
         }
         return rates, {"road_wheel": state["angle"]}
 
