@@ -1,0 +1,75 @@
+"""The commands, and how errors and warnings reach the user."""
+
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from cyclopts import App, CycloptsError, Parameter
+
+from slipangle.core.errors import SlipangleError, SlipangleWarning
+
+COMMANDS = {
+    "run": "Drive a car through a maneuver or a test procedure.",
+    "check": "List what a car gives and what is estimated, and look for mistakes.",
+    "tire": "Show a tire's properties and plot its curves.",
+    "sweep": "Run many variants of a car or a maneuver.",
+    "compare": "Compare a model with a measured log.",
+    "fit": "Fit parameters to measured logs.",
+    "export": "Write a car as an FMU or as C source.",
+    "report": "Write an HTML report.",
+}
+"""Each is the object of its own name in the module of its own name, which is imported only when it is called."""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and give the exit status: 0, the command's own, or 2 after an error."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a console's code page may lack a sign such as ²
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", SlipangleWarning, append=True)
+            warnings.showwarning = _PlainWarnings()
+            status = _app()(arguments, exit_on_error=False, print_error=False, result_action="return_value")
+        sys.stdout.flush()
+    except (SlipangleError, CycloptsError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # as after `| head`; without this Python complains again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status if isinstance(status, int) else 0
+
+
+def _app() -> App:
+    app = App(
+        name="slipangle",
+        help="Vehicle dynamics from one parameter file.",
+        version=_version,
+        help_format="plaintext",
+        default_parameter=Parameter(negative=()),
+    )
+    for order, (name, summary) in enumerate(COMMANDS.items()):
+        app.command(f"slipangle.cli.{name}:{name}", name=name, help=summary, sort_key=order)
+    return app
+
+
+def _version() -> str:
+    import importlib.metadata
+
+    return importlib.metadata.version("slipangle")
+
+
+class _PlainWarnings:
+    """Prints each warning once, without the place in our source."""
+
+    def __init__(self) -> None:
+        self._seen: set[str] = set()
+
+    def __call__(self, message: Warning | str, *details: Any, **more: Any) -> None:
+        if str(message) not in self._seen:
+            self._seen.add(str(message))
+            print(f"warning: {message}", file=sys.stderr)

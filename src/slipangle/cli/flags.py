@@ -1,0 +1,108 @@
+"""Command-line flags made from a record's fields, so that a new maneuver needs no code here."""
+
+import ast
+import dataclasses
+import functools
+import inspect
+import itertools
+import sys
+import typing
+from collections.abc import Collection
+from typing import Annotated, Any
+
+from cyclopts import Group, Parameter
+from pydantic.fields import FieldInfo
+
+from slipangle.cli.options import MANEUVER
+from slipangle.cli.values import value_from_text
+from slipangle.core.record import Record, field_unit
+from slipangle.plots.tables import quantity
+
+_EXAMPLES = {"rad": "2deg", "rad/s": "20deg/s", "m/s": "80km/h"}
+
+
+def flags_of(
+    kind: type[Record], *, without: Collection[str] = (), optional: Collection[str] = (), group: Group = MANEUVER
+) -> Any:
+    """A type for a command's parameter, with one flag for each field. `flag_values` reads it.
+
+    A field without a default is required, unless it is among the `optional` ones.
+    """
+    meanings = field_meanings(kind)
+    fields = []
+    # A base's fields come last, as they matter least; a required one comes first all the same.
+    depth = {name: place for place, base in enumerate(kind.__mro__) for name in inspect.get_annotations(base)}
+    for name, field in sorted(kind.model_fields.items(), key=lambda item: (not item[1].is_required(), depth[item[0]])):
+        if name in without:
+            continue
+        switch = field.annotation is bool
+        flag = Parameter(
+            group=group,
+            help=_help(meanings.get(name, ""), field_unit(kind, name), field),
+            required=field.is_required() and name not in optional,
+            negative=f"--no-{name.replace('_', '-')}" if switch and field.default else (),
+            allow_leading_hyphen=not switch,
+            show_default=False,
+        )
+        fields.append((name, Annotated[bool | None if switch else str | None, flag], dataclasses.field(default=None)))
+    return Annotated[dataclasses.make_dataclass(f"{kind.__name__}Flags", fields, kw_only=True), Parameter(name="*")]
+
+
+def flag_values(kind: type[Record], flags: Any) -> dict[str, Any]:
+    """The flags that the user gave, as keywords for `kind`."""
+    values: dict[str, Any] = {}
+    for name, text in vars(flags).items() if flags else ():
+        if isinstance(text, bool):
+            values[name] = text
+        elif text is not None:
+            unit, label = field_unit(kind, name), f"--{name.replace('_', '-')}"
+            several = _takes_several(kind.model_fields[name].annotation) and not text.startswith(("[", "{"))
+            parts = [value_from_text(part, unit, label) for part in (text.split(",") if several else [text])]
+            values[name] = parts if len(parts) > 1 else parts[0]
+    return values
+
+
+def summary_of(kind: type) -> str:
+    """The first paragraph of a docstring."""
+    return " ".join(inspect.cleandoc(kind.__doc__ or "").partition("\n\n")[0].split())
+
+
+def field_meanings(kind: type[Record]) -> dict[str, str]:
+    """The docstring under each field of a record and of its bases."""
+    meanings: dict[str, str] = {}
+    for base in reversed(kind.__mro__):
+        if issubclass(base, Record):
+            meanings |= _docstrings(base.__module__).get(base.__name__, {})
+    return meanings
+
+
+@functools.cache
+def _docstrings(module: str) -> dict[str, dict[str, str]]:
+    try:
+        classes = [n for n in ast.parse(inspect.getsource(sys.modules[module])).body if isinstance(n, ast.ClassDef)]
+    except (OSError, TypeError):  # no source
+        return {}
+    return {
+        each.name: {
+            ast.unparse(field.target): " ".join(str(below.value.value).split())
+            for field, below in itertools.pairwise(each.body)
+            if isinstance(field, ast.AnnAssign) and isinstance(below, ast.Expr)
+            if isinstance(below.value, ast.Constant)
+        }
+        for each in classes
+    }
+
+
+def _help(meaning: str, unit: str, field: FieldInfo) -> str:
+    parts = [meaning.replace("`", "")]
+    if unit:
+        parts.append(f"With a unit, as in {_EXAMPLES[unit]}." if unit in _EXAMPLES else f"In {unit}, or with a unit.")
+    if isinstance(field.default, int | float) and not isinstance(field.default, bool):
+        parts.append(f"[default: {quantity(field.default, unit)}]")
+    elif isinstance(field.default, str):
+        parts.append(f"[default: {field.default}]")
+    return " ".join(filter(None, parts))
+
+
+def _takes_several(annotation: Any) -> bool:
+    return typing.get_origin(annotation) in (tuple, list) or any(map(_takes_several, typing.get_args(annotation)))

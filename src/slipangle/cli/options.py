@@ -1,0 +1,155 @@
+"""The options that several commands share. A command takes one of these classes as a parameter's type."""
+
+import dataclasses
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from cyclopts import Group, Parameter
+
+from slipangle import control
+from slipangle.cli.values import pairs, value_from_text
+from slipangle.core.errors import InputError, unknown
+from slipangle.core.record import Record
+from slipangle.engine.solvers import SOLVERS
+from slipangle.formats.loading import load_vehicle, presets
+from slipangle.formats.vehicle_file import tire_from_file
+from slipangle.models import MODELS
+from slipangle.roads.road import Road
+from slipangle.system.block import Block
+from slipangle.vehicle.vehicle import Vehicle, full_paths
+
+CAR, MANEUVER, SIMULATION, ROAD, OUTPUT = (
+    Group(name, sort_key=order) for order, name in enumerate(("Car", "Maneuver", "Simulation", "Road", "Output"))
+)
+
+Json = Annotated[bool, Parameter(group=OUTPUT, help="Print the results as JSON, in SI units.", show_default=False)]
+Language = Annotated[Literal["en", "zh"], Parameter(group=OUTPUT, help="The language of a figure's labels.")]
+Plot = Annotated[Path | None, Parameter(group=OUTPUT, help="Save a figure: .png, .pdf or .svg.")]
+
+_R = TypeVar("_R", bound=Record)
+_CONTROLLERS: dict[str, type[Block]] = getattr(control, "CONTROLLERS", {})
+
+
+def _option(group: Group, text: str, **more: Any) -> Parameter:
+    return Parameter(group=group, help=text, show_default=False, **more)
+
+
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class CarOptions:
+    vehicle: Annotated[str, _option(CAR, f"A .toml, .m or .par file, or a preset: {', '.join(presets())}.")]
+    set: Annotated[
+        list[str], _option(CAR, "Change a value, as in track=1.55 or mass=1.4t. Repeatable.", n_tokens=1)
+    ] = dataclasses.field(default_factory=list)
+    names: Annotated[list[str], _option(CAR, "What a script's variable means, as in cf=front.track. Repeatable.")] = (
+        dataclasses.field(default_factory=list)
+    )
+    tire: Annotated[Path | None, _option(CAR, "A .tir file for all four wheels.")] = None
+    encoding: Annotated[str | None, _option(CAR, "Of the input files, if not UTF-8, UTF-16, GBK or cp1252.")] = None
+
+    def load(self) -> Vehicle:
+        """The car, with --tire and --set applied."""
+        names = pairs("--names", (pair for text in self.names for pair in text.split(",")), "cf=front.track")
+        meanings = {name: None if meaning.lower() == "none" else meaning for name, meaning in names.items()}
+        car = load_vehicle(self.vehicle, meanings, self.encoding)
+        settings = self._car_settings()
+        tires = {"tire": str(self.tire)} if self.tire else {}
+        for path in [path for path in settings if path.rpartition(".")[2] == "tire" and settings[path][0] != "{"]:
+            tires[path] = settings.pop(path)
+        if tires:
+            car = car.replace({path: tire_from_file(Path(file)) for path, file in tires.items()})
+        return _changed(car, settings, "")
+
+    def _settings(self) -> dict[str, str]:
+        return pairs("--set", self.set, "track=1.55")
+
+    def _car_settings(self) -> dict[str, str]:
+        return self._settings()
+
+
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class RunOptions(CarOptions):
+    """The car, the road and the controllers. Here --set also takes paths such as road.patches and abs.period."""
+
+    model: Annotated[str, Parameter(group=SIMULATION, help=f"One of {', '.join(MODELS)}.")] = "7dof"
+    controller: Annotated[list[str], _option(SIMULATION, f"{', '.join(_CONTROLLERS)}. Repeatable, in order.")] = (
+        dataclasses.field(default_factory=list)
+    )
+    solver: Annotated[str | None, _option(SIMULATION, f"One of {', '.join(SOLVERS)}. By default heun.")] = None
+    time_step: Annotated[str | None, _option(SIMULATION, "By default 1ms.")] = None
+    sample_period: Annotated[str | None, _option(SIMULATION, "Between recorded samples. By default 10ms.")] = None
+    strict: Annotated[bool, _option(SIMULATION, "Refuse to estimate what the car does not give.")] = False
+    friction: Annotated[str | None, _option(ROAD, "The tires' mean friction, or dry, wet, snow or ice.")] = None
+    friction_scale: Annotated[str | None, _option(ROAD, "A factor on the tires' own friction.")] = None
+    friction_left: Annotated[str | None, _option(ROAD, "Left of the starting line, for a split road.")] = None
+    friction_right: Annotated[str | None, _option(ROAD, "Right of the starting line.")] = None
+    slope: Annotated[str | None, _option(ROAD, "Rise over run: 10% is uphill.", allow_leading_hyphen=True)] = None
+    bank: Annotated[str | None, _option(ROAD, "Rise over run to the left.", allow_leading_hyphen=True)] = None
+
+    def road(self) -> Road | None:
+        flags = {name: text for name in Road.model_fields if isinstance(text := getattr(self, name, None), str)}
+        settings = flags | self._settings_of("road")
+        return _changed(Road(), settings, "road.") if settings else None
+
+    def controllers(self) -> list[Block]:
+        return [_changed(kind(), self._settings_of(name), f"{name}.") for name, kind in self._chosen().items()]
+
+    def simulate_options(self) -> dict[str, Any]:
+        """The keywords for `simulate`: the model, and whatever else the user gave."""
+        times = {"time_step": self.time_step, "sample_period": self.sample_period}
+        given = {
+            "road": self.road(),
+            "controllers": self.controllers(),
+            "solver": self.solver and self.solver.lower(),
+            "strict": self.strict,
+        }
+        return (
+            {"model": self.model}
+            | {name: value for name, value in given.items() if value}
+            | {name: value_from_text(text, "s", name) for name, text in times.items() if text is not None}
+        )
+
+    def _chosen(self) -> dict[str, type[Block]]:
+        known = {_snake(name): kind for name, kind in _CONTROLLERS.items()}
+        names = [_snake(name) for text in self.controller for name in text.split(",")]
+        for name in names:
+            if name not in known:
+                raise unknown("controller", name, _CONTROLLERS)
+            if names.count(name) > 1:
+                raise InputError(f"--controller gives {name} twice.")
+        return {name: known[name] for name in names}
+
+    def _settings_of(self, owner: str) -> dict[str, str]:
+        parts = ((*path.partition("."), text) for path, text in self._settings().items())
+        return {rest: text for first, _, rest, text in parts if _snake(first) == owner}
+
+    def _car_settings(self) -> dict[str, str]:
+        others = {"road", *self._chosen()}
+        settings = {path: text for path, text in self._settings().items() if _owner(path) not in others}
+        for path in settings:
+            if _owner(path) in map(_snake, _CONTROLLERS) and _owner(path) not in Vehicle.model_fields:
+                raise InputError(f"--set {path} needs --controller {_owner(path)}.")
+        return settings
+
+
+def _snake(name: str) -> str:
+    return name.strip().lower().replace("-", "_")
+
+
+def _owner(path: str) -> str:
+    return _snake(path.partition(".")[0])
+
+
+def _changed(record: _R, settings: dict[str, str], prefix: str) -> _R:
+    values = {path: value_from_text(text, _unit(record, path), f"{prefix}{path} =") for path, text in settings.items()}
+    return record.replace(values) if values else record
+
+
+def _unit(record: Record, path: str) -> str:
+    """The unit at a path. One that does not exist has none, and `replace` then says what is wrong with it."""
+    try:
+        return record.unit_of(full_paths(path)[0] if isinstance(record, Vehicle) else path)
+    except (AttributeError, LookupError):
+        return ""
