@@ -14,7 +14,7 @@ from slipangle.core import tree
 from slipangle.core.column import Array, Column
 from slipangle.core.errors import FieldError, InputError, suggestion
 from slipangle.core.math import Scalar
-from slipangle.core.units import to_si
+from slipangle.core.units import deg, mm, to_si
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,17 @@ class Unit:
             units = dict(zip("xy", self.table, strict=True))
             return {key: Unit(units[key]).to_si(part) if key in units else part for key, part in value.items()}
         return value
+
+    def number(self, name: str, value: Any, above: float = -np.inf) -> float:
+        """A function's argument `name`, given as a number or as text, as a finite float."""
+        try:
+            number = float(self.to_si(value))
+        except (TypeError, ValueError) as error:
+            raise FieldError(name, f"= {repr(value)[:60]}: {error}.") from None
+        if not above < number < np.inf:
+            bound = f" above {above:g} {self.symbol}".rstrip() if np.isfinite(above) else ""
+            raise FieldError(name, f"= {value!r}: it must be a finite number{bound}.")
+        return number
 
 
 class Condition(NamedTuple):
@@ -220,4 +231,13 @@ def _explain(kind: type[Record], errors: list[ErrorDetails]) -> FieldError:
     reason = str(cause) if cause else error["msg"].replace("Input should", "it must")
     bound = f" {unit}" if unit and error["type"].startswith(("greater", "less")) else ""
     shown = error["input"].item() if isinstance(error["input"], np.generic) else error["input"]
-    return FieldError(path, f"= {repr(shown)[:60]}: {reason}{bound}".rstrip(".") + ("" if "?" in reason else "."))
+    sentence = f"= {repr(shown)[:60]}: {reason}{bound}".rstrip(".") + ("" if "?" in reason else ".")
+    return FieldError(path, sentence + (_likely_unit(error, unit) if bound else ""))
+
+
+def _likely_unit(error: ErrorDetails, unit: str) -> str:
+    """A hint for a length or an angle that would be in range in millimetres or degrees."""
+    other, size = {"m": ("mm", mm), "rad": ("deg", deg)}.get(unit, ("", np.inf))
+    (limit,) = error["ctx"].values()
+    fits = isinstance(error["input"], int | float) and abs(error["input"]) * size <= abs(limit) < abs(error["input"])
+    return f" If it is in {other}, write '{error['input']:g} {other}'." if fits else ""

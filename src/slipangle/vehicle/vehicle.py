@@ -10,10 +10,12 @@ from slipangle.core.math import Scalar
 from slipangle.core.record import Estimate, Record, Unit
 from slipangle.core.tree import Note
 from slipangle.core.units import g
+from slipangle.files.text import PathLike
 from slipangle.tires import AnyTire
 from slipangle.tires.base import Tire
 from slipangle.vehicle.aero import Aero
 from slipangle.vehicle.driveline import Brakes, Driveline, Share
+from slipangle.vehicle.saving import save_vehicle
 from slipangle.vehicle.steering import Steering
 
 AXLES = ("front", "rear")
@@ -73,6 +75,8 @@ class Vehicle(Record):
     aero: Aero = Field(default_factory=Aero)
     sources: Annotated[dict[str, str], Note] = Field(default_factory=dict)
     """Where values came from, by parameter path."""
+    left_out: Annotated[tuple[str, ...] | None, Note] = None
+    """What the car's file holds that was not read."""
 
     @model_validator(mode="before")
     @classmethod
@@ -84,7 +88,14 @@ class Vehicle(Record):
     def replace(self, changes: Mapping[str, Any] | None = None, /, **fields: Any) -> Self:
         """A copy with other values, named by paths such as ``"rear.tire.cornering_stiffness"``."""
         paths = sorted({**(changes or {}), **fields}.items(), key=lambda item: -len(full_paths(item[0])))
-        return super().replace({full: value for path, value in paths for full in full_paths(path)})
+        new = {full: value for path, value in paths for full in full_paths(path)}
+        changed = tuple(f"{path}." for path in new)
+        sources = {p: x for p, x in self.sources.items() if not all(f"{f}.".startswith(changed) for f in full_paths(p))}
+        return super().replace({"sources": sources} | new)
+
+    def save(self, path: PathLike) -> None:
+        """Write the given values to a TOML file, in SI units."""
+        save_vehicle(self, path)
 
     def estimates(self) -> dict[str, Estimate]:
         from slipangle.vehicle.estimates import estimate_missing
