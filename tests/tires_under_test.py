@@ -3,6 +3,7 @@
 import numpy as np
 from cars import heavy_car
 
+from slipangle import load_tire
 from slipangle.tires import Brush, Linear, MagicFormula, TableTire
 
 
@@ -29,5 +30,6 @@ TIRES = {
     "dugoff": lambda: heavy_car().front.tire,
     "brush": lambda: Brush(**_stiffnesses(), friction=0.8),
     "magic_formula": lambda: MagicFormula(**_stiffnesses(), friction=0.8),
+    "full_magic_formula": lambda: load_tire("example").replace(**_stiffnesses(), friction=0.8),
     "table": lambda: tabulated(TIRES["magic_formula"](), friction=0.8),
 }

@@ -24,7 +24,8 @@ from .export.c_source import export_c as export_c
 from .export.fmu import export_fmu as export_fmu
 from .formats.loading import load_vehicle as load_vehicle
 from .formats.logs import read_log as read_log
-from .formats.tir import load_tire as load_tire
+from .formats.tire_file import load_tire as load_tire
+from .formats.tire_file import save_tire as save_tire
 from .maneuvers.braking import Braking as Braking
 from .maneuvers.replay import Replay as Replay
 from .maneuvers.step_steer import StepSteer as StepSteer
@@ -42,6 +43,10 @@ from .system.block import Block as Block
 from .tires.base import Contact as Contact
 from .tires.base import Tire as Tire
 from .tires.base import TireForces as TireForces
+from .tires.brush import Brush as Brush
 from .tires.dugoff import Dugoff as Dugoff
+from .tires.full import FullMagicFormula as FullMagicFormula
 from .tires.linear import Linear as Linear
+from .tires.magic_formula import MagicFormula as MagicFormula
+from .tires.table_tire import TableTire as TableTire
 from .vehicle.vehicle import Vehicle as Vehicle

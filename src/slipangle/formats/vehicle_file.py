@@ -5,6 +5,7 @@ from typing import Any
 
 from slipangle.core.errors import InputError
 from slipangle.files.toml import read_toml
+from slipangle.formats.tire_file import EXAMPLE, load_tire
 from slipangle.vehicle.saving import FORMAT
 from slipangle.vehicle.vehicle import AXLES, Vehicle
 
@@ -27,10 +28,10 @@ def load_toml(path: Path, encoding: str | None = None) -> Vehicle:
 
 def tire_from_file(path: Path) -> Any:
     """The tire that a vehicle file or the command line names by a path."""
-    if path.suffix.lower() != ".tir":
+    if path.name == EXAMPLE and not path.exists():
+        return load_tire(EXAMPLE)
+    if path.suffix.lower() not in (".tir", ".toml"):
         raise InputError(f"tire = {path.name!r}: expected the path of a .tir file, or a table of the tire's values.")
-    from slipangle.formats.tir import load_tire
-
     return load_tire(path)
 
 

@@ -9,11 +9,19 @@ from slipangle.core.errors import FieldError, InputError, suggestion
 from slipangle.tires.base import Tire
 from slipangle.tires.brush import Brush
 from slipangle.tires.dugoff import Dugoff
+from slipangle.tires.full import FullMagicFormula
 from slipangle.tires.linear import Linear
 from slipangle.tires.magic_formula import MagicFormula
 from slipangle.tires.table_tire import TableTire
 
-LAWS: dict[str, type[Tire]] = {law.law: law for law in (Linear, Dugoff, Brush, MagicFormula, TableTire)}
+__all__ = [
+    "LAWS", "AnyTire", "Brush", "Dugoff", "FullMagicFormula", "Linear", "MagicFormula", "TableTire", "Tire",
+    "make_tire",
+]  # fmt: skip
+
+LAWS: dict[str, type[Tire]] = {
+    law.law: law for law in (Linear, Dugoff, Brush, MagicFormula, FullMagicFormula, TableTire)
+}
 
 
 def make_tire(given: Any) -> Tire:

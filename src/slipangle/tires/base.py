@@ -163,11 +163,12 @@ class Tire(Record):
         inclination: ArrayLike = 0.0,
         speed: ArrayLike = 16.7,
         friction_scale: ArrayLike = 1.0,
+        pressure: ArrayLike | None = None,
     ) -> TireForces:
         """The steady forces, unmirrored, for numbers or for arrays that broadcast against each other."""
         from slipangle.tires.evaluation import evaluate
 
-        return evaluate(self, fz, slip_ratio, slip_angle, inclination, speed, friction_scale)
+        return evaluate(self, fz, slip_ratio, slip_angle, inclination, speed, friction_scale, pressure)
 
     def to_dict(self) -> dict[str, Any]:
         return {"law": type(self).__dict__.get("law") or type(self).__name__, **super().to_dict()}

@@ -1,0 +1,187 @@
+"""From the entries of a .tir file to a tire."""
+
+import math
+import re
+import warnings
+from typing import Any
+
+from slipangle.core.errors import FieldError, InputError, SlipangleWarning
+from slipangle.files.text import PathLike, as_path, read_text
+from slipangle.formats.tir.syntax import Entry, Section, parse, unit_sizes
+from slipangle.tires.full import FullMagicFormula
+from slipangle.tires.full.keys import ASYMMETRIC, FOREIGN, KEYS, OPTIONAL, RANGES, REQUIRED, SECTIONS, UNITS, names
+
+ADAMS_NAMES = {
+    "IP": "INFLPRES",
+    "IP_NOM": "NOMPRES",
+    "LKYG": "LKYC",
+    "QPZ1": "PPZ1",
+    "QPZ2": "PPZ2",
+    "QPX1": "PPMX1",
+    "QPFZ1": "PFZ1",
+    "QRE0": "Q_RE0",
+    "QV1": "Q_V1",
+}
+_FIT_TYPES = {5: "5.0", 6: "5.2", 21: "5.2", 52: "5.2", 61: "6.1", 62: "6.2"}
+_SIDES = {"LEFT": "left", "RIGHT": "right", "SYMMETRIC": "left", "UNKNOWN": "left", "": "left"}
+_STANDARD = (*(name.removesuffix("_COEFFICIENTS") for name in SECTIONS), "TIRE_CONDITIONS", "TYRE_CONDITIONS")
+_SETTINGS = names("FITTYP PROPERTY_FILE_FORMAT USE_MODE TYRESIDE TIRESIDE FE_METHOD LIP")
+_MAY_BE_BLANK = {*UNITS, *(key for keys in RANGES for key in keys)} - set(REQUIRED)
+_ZERO_IS_ABSENT = {*OPTIONAL, "LONGVL", "VXLOW", "Q_RE0", "LCZ"} - {"QSY7", "VERTICAL_DAMPING"}
+_LONGITUDINAL, _ALIGNING = names("PCX1 PDX1 PKX1"), names("QBZ1 QCZ1 QDZ1")
+
+
+def read_tir(path: PathLike, encoding: str | None = None) -> FullMagicFormula:
+    text = read_text(path, encoding)
+    sections = parse(text, str(path))
+    standard = _standard_sections(sections)
+    entries = _entries(standard)
+    _require_whole(entries, text, path)
+    version = _version(entries, path)
+    sizes = unit_sizes([entry for section in sections if section.name == "UNITS" for entry in section.entries])
+    values: dict[str, Any] = _numbers(entries, version, sizes)
+    if "VERTICAL_STIFFNESS" not in values and "QFZ1" in entries:
+        values["VERTICAL_STIFFNESS"] = _stiffness_at_nominal_load(entries, values)
+    settings = _settings(entries, values, version) | {"version": version}
+    unused = _unused(sections, standard, version, relaxation=settings["relaxation"])
+    try:
+        tire = FullMagicFormula(**values, **settings, name=as_path(path).stem, unused=tuple(unused))
+    except FieldError as error:
+        raise InputError(f"{entries[error.path].place if error.path in entries else path}: {error}") from None
+    for doubt in _doubts(tire, entries):
+        warnings.warn(f"{path} {doubt}", SlipangleWarning, stacklevel=3)
+    return tire
+
+
+def _standard_sections(sections: list[Section]) -> list[Section]:
+    """Those of the standard, and any other that alone holds an entry that every tire has."""
+    standard = [section for section in sections if section.name.startswith(_STANDARD)]
+    lacking = {*REQUIRED, *_LONGITUDINAL, *_ALIGNING} - {entry.key for each in standard for entry in each.entries}
+    return [
+        section
+        for section in sections
+        if section.name.startswith(_STANDARD) or any(entry.key in lacking for entry in section.entries)
+    ]
+
+
+def _entries(sections: list[Section]) -> dict[str, Entry]:
+    """By the names that MF 6 gives them."""
+    entries: dict[str, Entry] = {}
+    for entry in (entry for section in sections for entry in section.entries):
+        key = ADAMS_NAMES.get(entry.key, entry.key)
+        if entry.text is None:
+            if re.match(r"[A-Z]\w*(\s+\S+)?$", entry.key):
+                raise entry.error(f"expected KEY = value, but found only {entry.key[:40]}. Is the line cut off?")
+            continue
+        if key in entries and key in KEYS and entry.word and entries[key].word and entry.number != entries[key].number:
+            message = f"{entry.place} gives {key} again, with another value. This later one is used."
+            warnings.warn(message, SlipangleWarning, stacklevel=4)
+        if entry.word or key not in _MAY_BE_BLANK:
+            entries[key] = entry
+    return entries
+
+
+def _require_whole(entries: dict[str, Entry], text: str, path: PathLike) -> None:
+    if not entries:
+        raise InputError(f"{path} is not a tire property file: it has no section such as [MODEL] or [VERTICAL].")
+    last = f"{path} line {text.rstrip().count(chr(10)) + 1}"
+    lacking = [key for key in (*REQUIRED, *_LONGITUDINAL, *_ALIGNING) if key not in entries]
+    if set(lacking) & set(_ALIGNING) and not text.rstrip(" \t").endswith("\n"):
+        _version(entries, path)
+        raise InputError(
+            f"{last} is cut off: the file stops within it, and has no {lacking[0]}. "
+            "If the file is whole, end it with a line break."
+        )
+    for key in (key for key in lacking if key in REQUIRED):
+        if key.startswith("P"):
+            _version(entries, path)  # another kind of tire model explains it better
+        section = next(name for name, keys in SECTIONS.items() if key in keys)
+        neighbours = [entries[other].place for other in SECTIONS[section] if other in entries]
+        hint = "" if neighbours else " Is the file cut off?"
+        raise InputError(f"{neighbours[0] if neighbours else last}: {key} is missing from [{section}].{hint}")
+
+
+def _version(entries: dict[str, Entry], path: PathLike) -> str:
+    supported = "Supported are FITTYP 5, 6, 21, 52, 61 and 62, and PROPERTY_FILE_FORMAT 'PAC2002' and 'MF_05'."
+    form, fit = entries.get("PROPERTY_FILE_FORMAT"), entries.get("FITTYP")
+    adams = form is not None and form.word.upper() in ("PAC2002", "MF_05")
+    if fit is not None:
+        if fit.number not in _FIT_TYPES:
+            raise fit.error(f"FITTYP = {fit.word} is an unsupported version. {supported}")
+        version = _FIT_TYPES[int(fit.number)]
+        return "PAC2002" if adams and version == "5.2" else version
+    if adams:
+        return "PAC2002"
+    if form is not None:
+        raise form.error(f"PROPERTY_FILE_FORMAT = {form.word!r} without FITTYP is an unsupported version. {supported}")
+    raise InputError(f"{path} does not state its version: add FITTYP to [MODEL]. {supported}")
+
+
+def _numbers(entries: dict[str, Entry], version: str, sizes: dict[str, float]) -> dict[str, float]:
+    """The law's entries in SI units. Writers put zero where they have no value."""
+    given = {key: entries[key].number for key in KEYS if key in entries and key not in FOREIGN[version]}
+    values = {key: x * sizes[UNITS.get(key, "")] for key, x in given.items() if x or key not in _ZERO_IS_ABSENT}
+    absent = [key for low, high in RANGES if values.get(low, -1) == values.get(high) for key in (low, high)]
+    absent += [key for key, needed in (("PTY1", "PTY2"), ("INFLPRES", "NOMPRES")) if not values.get(needed)]
+    if "NOMPRES" in values and "LIP" in entries:
+        values["NOMPRES"] *= entries["LIP"].number
+    return {key: value for key, value in values.items() if key not in absent}
+
+
+def _stiffness_at_nominal_load(entries: dict[str, Entry], values: dict[str, float]) -> float | None:
+    """The slope of PAC2002's parabola of load over deflection."""
+    linear, square = entries["QFZ1"].number, entries["QFZ2"].number if "QFZ2" in entries else 0.0
+    return values["FNOMIN"] / values["UNLOADED_RADIUS"] * math.sqrt(max(linear**2 + 4 * square, 0.0)) or None
+
+
+def _settings(entries: dict[str, Entry], values: dict[str, float], version: str) -> dict[str, Any]:
+    """What [MODEL] says of side, combined slip and relaxation. A symmetric tire loses its offsets in `values`."""
+    named = entries.get("TYRESIDE") or entries.get("TIRESIDE")
+    word = named.word.upper() if named else ""
+    if named and word not in _SIDES:
+        raise named.error(f"{named.key} = {named.word!r} must be 'LEFT', 'RIGHT' or 'SYMMETRIC'.")
+    if word == "SYMMETRIC":
+        values |= dict.fromkeys(ASYMMETRIC, 0.0)
+    # MF 6 uses other codes, which concern the host program.
+    mode = entries["USE_MODE"].number if "USE_MODE" in entries and not version.startswith("6") else 14
+    uncombined = not all(values.get(key) for key in names("RBX1 RCX1 RBY1 RCY1"))
+    ellipse = (uncombined or _asks_for_ellipse(entries)) and all(values.get(key) for key in _LONGITUDINAL)
+    return {
+        "side": "right" if (_SIDES[word] == "right") != (mode < 0) else "left",
+        "combined_slip": "ellipse" if ellipse else "coefficients",
+        "relaxation": abs(mode) >= 10,
+    }
+
+
+def _asks_for_ellipse(entries: dict[str, Entry]) -> bool:
+    return "FE_METHOD" in entries and entries["FE_METHOD"].word.upper() == "YES"
+
+
+def _unused(sections: list[Section], standard: list[Section], version: str, *, relaxation: bool) -> list[str]:
+    read = {*KEYS, *_SETTINGS} - {*FOREIGN[version], *(() if relaxation else names("PTX1-3 PTY1-2 LSGKP LSGAL"))}
+    taken = set(map(id, standard))
+    unused = []
+    for section in sections:
+        if id(section) in taken:
+            keys = [each.key for each in section.entries if each.text is not None]
+            unused += [key for key in keys if ADAMS_NAMES.get(key, key) not in read]
+        elif section.entries and section.name not in ("", "UNITS", "MDI_HEADER", "COMMENTS"):
+            unused.append(f"[{section.name}]")
+    return list(dict.fromkeys(unused))
+
+
+def _doubts(tire: FullMagicFormula, entries: dict[str, Entry]) -> list[str]:
+    """Where the tire does not do what its user may expect."""
+    doubts = {
+        "has no combined-slip coefficients, or only some, so the friction ellipse limits its forces instead.": (
+            tire.combined_slip == "ellipse" and not _asks_for_ellipse(entries)
+        ),
+        "describes no longitudinal force (PCX1, PDX1, PKX1), so the tire can neither drive nor brake.": not all(
+            getattr(tire, key) for key in _LONGITUDINAL
+        ),
+        "has no aligning coefficients, so mz is zero. Is the file cut off?": not set(_ALIGNING) & entries.keys(),
+        "is not in ISO signs, since its side force has the sign of the slip angle. Fy, Mz and Mx are turned around.": (
+            tire.lateral_sense() < 0
+        ),
+    }
+    return [doubt for doubt, applies in doubts.items() if applies]
