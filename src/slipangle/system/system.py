@@ -172,7 +172,7 @@ class System:
         def sampled(name: str, block: Block, signals: Values) -> Values:
             if not is_sampled(block):
                 return continuous(name, block, signals)
-            seen = snapshot | signals
+            seen = snapshot | self._applied(snapshot) | signals
             states[name] = pipeline.initial_state(name, block, seen | _prefixed("start", start))
             held[name] = {each: seen.get(each, 0.0) for each in pipeline.evaluate(name, block, states[name], seen)[1]}
             return held[name]
@@ -210,9 +210,10 @@ class System:
         def visit(name: str, block: Block, signals: Values) -> Values:
             if name not in held:
                 return self._pipeline.evaluate(name, block, states[name], signals)[1]
-            self.views[name] = Signals(snapshot | signals)
+            seen = snapshot | self._applied(snapshot) | signals
+            self.views[name] = Signals(seen)
             due = self.symbols.due[self.sampled.index(name)]
-            results = self._pipeline.evaluate(name, block, states[name], snapshot | signals)
+            results = self._pipeline.evaluate(name, block, states[name], seen)
             for kept, new in zip((states, held), results, strict=True):
                 kept[name] = {each: math.where(due, new[each], old) for each, old in kept[name].items()}
             return held[name]
@@ -220,6 +221,10 @@ class System:
         if self.sampled:
             self._pipeline.upstream(known, visit)
         return column(self._arranged(states, held)[1].values())
+
+    def _applied(self, snapshot: Values) -> Values:
+        """The commands as they reach the plant, which a sampled block reads as ``applied.<name>``."""
+        return _prefixed("applied", {x: snapshot[x] for x in spread_wheels(self.plant.inputs) if x in snapshot})
 
     def _setup(self, given: Any, first: Any) -> Any:
         self._first = first
