@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -78,6 +79,7 @@ class Flat(NamedTuple):
 
 
 _STRUCTURES: dict[Hashable, int] = {}
+_STRUCTURE_NUMBERS = itertools.count()  # unlike the length of the dict, never the same in two threads
 
 
 class Record(BaseModel):
@@ -163,7 +165,7 @@ class Record(BaseModel):
         with contextlib.suppress(AttributeError):
             return object.__getattribute__(self, "_flat")
         found: list[Any] = []
-        structure = _STRUCTURES.setdefault(tree.structure(self, found), len(_STRUCTURES))
+        structure = _STRUCTURES.setdefault(tree.structure(self, found), next(_STRUCTURE_NUMBERS))
         numbers = np.array([leaf for leaf in found if not isinstance(leaf, Column)])
         data = np.concatenate([(), *(leaf.values for leaf in found if isinstance(leaf, Column))])
         object.__setattr__(self, "_flat", flat := Flat(structure, numbers, data))

@@ -56,9 +56,11 @@ class Integration:
         self.samples = np.empty((timing.samples if keep else 1, stepper.observed, lanes), dtype)
         data = np.ascontiguousarray(problem.data if len(problem.data) else [0.0], dtype)
         times, periods = np.ascontiguousarray(problem.inputs.times, float), np.array(timing.periods, np.int64)
+        remainders = np.zeros((program.states, lanes), dtype)
         self.place = Arguments(
             parameters=self.parameters.ctypes.data,
             states=self.states.ctypes.data,
+            remainders=remainders.ctypes.data,
             status=self.status.ctypes.data,
             counts=self.counts.ctypes.data,
             samples=self.samples.ctypes.data,
@@ -76,7 +78,7 @@ class Integration:
             steps_per_sample=timing.steps_per_sample,
         )
         """The kernel's arguments, with its place in time in `step`."""
-        self._alive = (stepper, data, times, periods)
+        self._alive = (stepper, remainders, data, times, periods)
         self._call, self._address = stepper.code.call, ctypes.addressof(self.place)
 
     def advance(self, until: int | None = None) -> None:

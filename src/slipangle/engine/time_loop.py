@@ -27,6 +27,7 @@ class Arguments(ctypes.Structure):
     _fields_ = (
         ("parameters", POINTER),  # [parameter, lane]
         ("states", POINTER),  # [state, lane]: the continuous states, then the memory
+        ("remainders", POINTER),  # [state, lane]: in float32, what rounding has kept out of each state so far
         ("status", POINTER),  # [lane]
         ("counts", POINTER),  # [lane]: good samples so far, as int64
         ("samples", POINTER),  # [sample, value, lane]: where the next one goes
@@ -166,7 +167,10 @@ class TimeLoop:
         start, trial = self._get(step, self.states), self._variables(len(self.states))
         change, counter = self._variables(len(self.states)), module.variable("i64")
         self._set(step, trial, start)
-        self._set(step, change, [x.like(0.0) for x in start])
+        # Kahan's summation. Without it float32 loses a small acceleration entirely against a high speed.
+        compensated = module.bits == 32
+        remainders = self._read(step, "%remainders", len(start)) if compensated else [x.like(0.0) for x in start]
+        self._set(step, change, remainders)
         step.lines.append(f"store i64 0, ptr {counter}")
         index = stage.emit(f"load i64, ptr {counter}", "i64")
 
@@ -186,7 +190,10 @@ class TimeLoop:
         self._set(stage, trial, [x + reach * rate for x, rate in zip(start, rates, strict=True)])
         totals = [x + weight * rate for x, rate in zip(self._get(stage, change), rates, strict=True)]
         self._set(stage, change, totals)
-        self._set(finish, self.states, [x + dx for x, dx in zip(start, self._get(finish, change), strict=True)])
+        ends = [(x, dx, x + dx) for x, dx in zip(start, self._get(finish, change), strict=True)]
+        self._set(finish, self.states, [end for _, _, end in ends])
+        if compensated:
+            self._write(finish, "%remainders", [dx - (end - x) for x, dx, end in ends])
         following = index.binary("add", 1)
         stage.lines.append(f"store {following}, ptr {counter}")
         more = following.binary("icmp slt", len(self.stages), "i1")

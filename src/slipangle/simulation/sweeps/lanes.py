@@ -1,0 +1,129 @@
+"""Running variants side by side in the processor's vector lanes."""
+
+import threading
+from concurrent.futures import CancelledError
+from typing import NamedTuple
+
+import numpy as np
+
+from slipangle.core.column import Array
+from slipangle.core.signals import per_wheel
+from slipangle.core.trace import Trace
+from slipangle.engine.fixed_step import Integration, Stepper
+from slipangle.engine.machine_code import native_lanes
+from slipangle.engine.problem import Problem
+from slipangle.engine.time_loop import DIVERGED
+from slipangle.simulation.sweeps.family import Family, families
+from slipangle.simulation.sweeps.job import Job
+from slipangle.simulation.sweeps.measurement import NotRecordedError, Recorded, measured_signals
+from slipangle.simulation.sweeps.one_by_one import run_alone, why_no_lanes
+from slipangle.simulation.sweeps.outcome import Outcome
+
+_MEASURED_TOGETHER = 128  # runs: enough to spread NumPy's overhead, few enough to stay in the cache
+_MOST_SAMPLES = 2_000_000  # of one signal in those runs
+_STEPS_BETWEEN_CHECKS = 10_000
+
+
+def run_chunk(job: Job, rows: Array, stop: threading.Event | None = None) -> Outcome:
+    """The outcome of the variants in `rows`, which is [variant, path]. Gives up soon after `stop` is set."""
+    outcome = job.blank(len(rows))
+    for family in families(job, rows, outcome):
+        if why_no_lanes(family.founder, job.solver):
+            for member in family.members:
+                run_alone(job, rows[member], outcome, member)
+        else:
+            _FamilyRun(job, family, outcome, stop).run()
+    return outcome
+
+
+class _Batch(NamedTuple):
+    values: Array
+    """[signal, run, sample]"""
+    counts: Array
+    status: Array
+
+
+class _FamilyRun:
+    """Its methods take positions in the family."""
+
+    def __init__(self, job: Job, family: Family, outcome: Outcome, stop: threading.Event | None) -> None:
+        self.job, self.members, self.outcome, self.stop = job, family.members, outcome, stop
+        self.founder = founder = family.founder
+        self.compiled, self.lanes = founder.compiled(), native_lanes(job.precision)
+        start, data, inputs = family.start, founder.numbers()[1], founder.inputs()
+        run_times, which = np.unique(family.run_times(), return_inverse=True)
+        timings = [founder.timing(job.sample_period, run_time) for run_time in run_times]
+        self.steps = np.array([timing.steps for timing in timings])[which]
+        self.problem = Problem(start.parameters, start.states, data, inputs, timings[-1])
+
+    def run(self) -> None:
+        fitting = min(_MEASURED_TOGETHER, _MOST_SAMPLES // self.problem.timing.samples)
+        size = max(1, fitting // self.lanes) * self.lanes
+        order = np.argsort(self.steps, kind="stable")
+        for first in range(0, len(order), size):
+            left = self._together(order[first : first + size])
+            for steps in np.unique(self.steps[left]):
+                self._together(left[self.steps[left] == steps])
+
+    def _together(self, runs: Array) -> Array:
+        """Run for as long as the longest needs. Gives back those whose own end fell between two samples."""
+        while True:
+            try:
+                return self._attempt(runs)
+            except NotRecordedError as error:
+                measured_signals(self.founder).add(error.args[0])
+
+    def _attempt(self, runs: Array) -> Array:
+        system, steps = self.compiled.system, self.steps[runs]
+        wanted = [x for name in self.job.shapes for x in ([name] if name in system.signals else per_wheel(name))]
+        names = tuple(sorted(measured_signals(self.founder) | set(wanted)))
+        timing = self.problem.timing._replace(steps=int(steps.max()))
+        stepper = self.compiled.stepper(self.job.solver, names, self.lanes, self.job.precision)
+        values, counts, status = self._integrate(stepper, self.problem._replace(timing=timing), runs)
+
+        stopped_at = np.minimum((counts - (status != DIVERGED)) * timing.steps_per_sample, timing.steps)
+        status = np.where(stopped_at <= steps, status, 0)
+        whole = (status != 0) | (steps == timing.steps) | (steps % timing.steps_per_sample == 0)
+        counts = np.minimum(counts, -(-steps // timing.steps_per_sample) + 1)
+        for run in np.flatnonzero(counts < values.shape[-1]):
+            values[:, run, counts[run] :] = np.nan
+        times = timing.sample_times()
+
+        def trace(chosen: Array) -> Trace:
+            length = counts[chosen].max()
+            part = values[:, slice(None) if chosen.all() else chosen, :length]
+            signals = dict(zip(names, part, strict=True)) | {"time": times[:length]}
+            return Trace(Recorded(system, signals), system.units)
+
+        members = self.members[runs]
+        if (sound := whole & (status != DIVERGED)).any():
+            self.outcome.add_metrics(members[sound], self.founder.maneuver.measure(trace(sound)))
+        if self.job.shapes and whole.any():
+            self.outcome.add_histories(members[whole], trace(whole), self.job.times)
+        for run in np.flatnonzero(status):
+            time = stopped_at[run] * timing.time_step
+            if status[run] == DIVERGED:
+                self.outcome.mark(members[run], "diverged", f"The run diverged by {time:.2f} s.")
+            else:
+                self.outcome.mark_ending(members[run], system.endings[status[run] - 1], time)
+        return runs[~whole]
+
+    def _integrate(self, stepper: Stepper, problem: Problem, runs: Array) -> _Batch:
+        lanes, groups = self.lanes, []
+        padded = np.pad(runs, (0, -len(runs) % lanes), mode="edge")
+        for group in padded.reshape(-1, lanes):
+            own = problem._replace(parameters=problem.parameters[:, group], states=problem.states[:, group])
+            groups.append(integration := Integration(stepper, own))
+            last = int(self.steps[group].max())
+            for until in range(_STEPS_BETWEEN_CHECKS, last + _STEPS_BETWEEN_CHECKS, _STEPS_BETWEEN_CHECKS):
+                if self.stop and self.stop.is_set():
+                    raise CancelledError
+                integration.advance(min(until, last))
+                if integration.status.all():
+                    break
+        counts = np.concatenate([group.counts for group in groups])[: len(runs)]
+        status = np.concatenate([group.status for group in groups])[: len(runs)].astype(int)
+        values = np.empty((stepper.observed, len(groups), lanes, counts.max()))
+        for place, group in enumerate(groups):
+            values[:, place] = group.samples[: counts.max()].transpose(1, 2, 0)
+        return _Batch(values.reshape(stepper.observed, len(padded), counts.max())[:, : len(runs)], counts, status)
