@@ -82,8 +82,8 @@ class Model(Plant):
         if "target_speed" not in start:
             return {}
         pull, _, pressing = self.road.gravity(start.get("yaw", 0.0))
-        wheels = car.wheels
-        rolling = sum(w.rolling_resistance * w.static_load for w in wheels if w.rolling_resistance is not None)
+        forces = (wheel.rolling_force(wheel.static_load, start["vx"]) for wheel in car.wheels)
+        rolling = sum(force for force in forces if force is not None)
         force = car.aero.drag(start["vx"]) - car.mass * pull + math.sign(start["vx"]) * rolling * pressing / g
         return {"total_drive_torque": force * mean_radius(car)}
 

@@ -89,9 +89,8 @@ class ThreeDof(Model):
         lagged, (pure, rates, signals) = rolling_tire(
             tire, state, foot, contact, wheel.side, (SLOW, SLOW), self.stable_step
         )
-        rolling = (
-            math.abs(pure.my) / wheel.radius if wheel.rolling_resistance is None else wheel.rolling_resistance * foot.fz
-        )
+        if (rolling := wheel.rolling_force(foot.fz, foot.vx)) is None:
+            rolling = math.abs(pure.my) / wheel.radius
         fx, left_over = demand - against * rolling, 1.0
         if (peaks := tire.peak_forces(tire.as_described(lagged, wheel.side)[0])) is not None:
             used = math.clip(fx / peaks[0], -_MOST_GRIP, _MOST_GRIP)

@@ -35,7 +35,8 @@ def spinning_wheel(
     mobility = wheel.radius**2 / wheel.inertia
     forces, rates, signals = tire_response(wheel.tire, state, foot, wheel_speed * radius, wheel.side, mobility, step)
 
-    rolling = math.abs(forces.my) if wheel.rolling_resistance is None else wheel.rolling_resistance * foot.fz * radius
+    rolling_force = wheel.rolling_force(foot.fz, foot.vx)
+    rolling = math.abs(forces.my) if rolling_force is None else rolling_force * radius
     capacity = math.maximum(0.0, brake) + rolling
     # Brake and rolling resistance give what stops the wheel within two steps, as far as they can. So
     # they always oppose the spin, and at rest they give just what holds the wheel.

@@ -7,17 +7,68 @@ from pydantic import Field
 from slipangle.core import math
 from slipangle.core.math import Scalar
 from slipangle.core.record import Record, Unit
+from slipangle.core.table import Table
+from slipangle.core.vector import Vector
+from slipangle.vehicle.curves import Curve, within
+
+Coefficient = Annotated[Annotated[float, Field(ge=-10, le=10)] | Table | None, Unit("", ("rad", "")), within(3.2, 10)]
 
 
 class Aero(Record):
-    """Aerodynamic forces in still air. A car without a coefficient has none."""
+    """Forces in still air. A car without a coefficient has none. Only "14dof" feels more than the drag.
 
-    drag_coefficient: Annotated[float | None, Unit(""), Field(ge=0, le=5)] = None
+    Each coefficient is a number, or a Table over sideslip from −π to π. A number for side force, roll or
+    yaw counts for each radian of sideslip. Moments are about the point on the road midway between the axles,
+    in ISO 8855 signs, with the wheelbase as their length. Without its coefficient, an axis through the CG
+    has no moment.
+    """
+
+    drag_coefficient: Annotated[
+        Annotated[float, Field(ge=0, le=5)] | Table | None, Unit("", ("rad", "")), within(3.2, 5)
+    ] = None
+    """Positive rearward."""
+    side_coefficient: Coefficient = None
+    """Positive to the right, which opposes a positive sideslip."""
+    lift_coefficient: Coefficient = None
+    """Positive upward, and negative for downforce."""
+    roll_coefficient: Coefficient = None
+    pitch_coefficient: Coefficient = None
+    """Positive nose down."""
+    yaw_coefficient: Coefficient = None
     frontal_area: Annotated[float | None, Unit("m^2"), Field(gt=0, le=20)] = None
     air_density: Annotated[float | None, Unit("kg/m^3"), Field(gt=0, le=2)] = None
 
+    @property
+    def acts(self) -> bool:
+        return any(value is not None for name, value in self if name.endswith("_coefficient"))
+
     def drag(self, vx: Scalar) -> Scalar:
-        """Positive rearward."""
-        if self.drag_coefficient is None:
+        """Positive rearward, without sideslip."""
+        coefficient = self.drag_coefficient
+        if coefficient is None:
             return 0.0
-        return self.air_density / 2 * self.frontal_area * self.drag_coefficient * vx * math.abs(vx)
+        if isinstance(coefficient, Table):
+            coefficient = math.where(vx < 0, -coefficient(math.pi), coefficient(0.0))
+        return self.air_density / 2 * self.frontal_area * coefficient * vx * math.abs(vx)
+
+    def loads(self, vx: Scalar, vy: Scalar, wheelbase: Scalar, middle: Vector) -> tuple[Vector, Vector]:
+        """The force, and the moment about the CG, in the body's axes. `middle` leads from there to the reference."""
+        if not self.acts:
+            return Vector(), Vector()
+        scale, speed = self.air_density / 2 * self.frontal_area, math.hypot(vx, vy)
+        sideslip = math.atan2(vy, math.where(speed > 1e-3, vx, 1.0))
+
+        def load(coefficient: Curve, for_a_number: Scalar) -> Scalar:
+            if isinstance(coefficient, Table):
+                return scale * speed**2 * coefficient(sideslip)
+            return 0.0 if coefficient is None else scale * coefficient * for_a_number
+
+        head_on, crosswise = vx * math.abs(vx), speed * vy
+        force = Vector(
+            -load(self.drag_coefficient, head_on),
+            -load(self.side_coefficient, crosswise),
+            load(self.lift_coefficient, vx**2),
+        )
+        coefficients = self.roll_coefficient, self.pitch_coefficient, self.yaw_coefficient
+        axes = zip(coefficients, (crosswise, head_on, crosswise), middle.cross(force), strict=True)
+        return force, Vector(*(0.0 if c is None else wheelbase * load(c, flow) + shift for c, flow, shift in axes))

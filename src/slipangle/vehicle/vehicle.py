@@ -6,19 +6,26 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from slipangle.core import math
 from slipangle.core.math import Scalar
-from slipangle.core.record import Estimate, Record, Unit
+from slipangle.core.record import Condition, Estimate, Record, Unit
+from slipangle.core.table import Table
 from slipangle.core.tree import Note
 from slipangle.core.units import g
 from slipangle.files.text import PathLike
 from slipangle.tires import AnyTire
 from slipangle.tires.base import Tire
 from slipangle.vehicle.aero import Aero
+from slipangle.vehicle.curves import read, within
 from slipangle.vehicle.driveline import Brakes, Driveline, Share
 from slipangle.vehicle.saving import save_vehicle
 from slipangle.vehicle.steering import Steering
+from slipangle.vehicle.suspension import NotNegative, Suspension
 
 AXLES = ("front", "rear")
+
+Inertia = Annotated[float | None, Unit("kg*m^2"), Field(gt=0)]
+ProductOfInertia = Annotated[float | None, Unit("kg*m^2")]
 
 
 class Axle(Record):
@@ -28,10 +35,27 @@ class Axle(Record):
     track: Annotated[float | None, Unit("m"), Field(gt=0, le=5)] = None
     wheel_radius: Annotated[float | None, Unit("m"), Field(gt=0, le=2)] = None
     """The rolling radius. A tire that knows its own uses that instead."""
-    wheel_inertia: Annotated[float | None, Unit("kg*m^2"), Field(gt=0)] = None
+    wheel_inertia: Inertia = None
     """Of one wheel about its axle, with its share of the driveline."""
     rolling_resistance: Annotated[float | None, Unit(""), Field(ge=0, le=0.5)] = None
     """Resisting force over load. It takes the place of a tire's own rolling moment."""
+    rolling_resistance_rise: Annotated[float | None, Unit("s/m"), Field(ge=0, le=0.01)] = None
+    """What is added to `rolling_resistance` for each m/s."""
+    differential: Annotated[
+        NotNegative | Table | None, Unit("N*m*s/rad", ("rad/s", "N*m")), within(1e4, rising=True)
+    ] = None
+    """A viscous coupling: the slower wheel's torque less the faster one's, over their difference in speed."""
+    unsprung_mass: Annotated[float | None, Unit("kg"), Field(gt=0)] = None
+    """Of one wheel, with its tire, its brake and its share of the links."""
+    loaded_radius: Annotated[float | None, Unit("m"), Field(gt=0, le=2)] = None
+    """The height of the wheel center at rest."""
+    tire_vertical_stiffness: Annotated[float | None, Unit("N/m"), Field(gt=0)] = None
+    tire_vertical_damping: Annotated[float | None, Unit("N*s/m"), Field(ge=0)] = None
+    suspension: Suspension = Field(default_factory=Suspension)
+
+    def conditions(self) -> list[Condition]:
+        paired = self.rolling_resistance_rise is None or self.rolling_resistance is not None
+        return [Condition(paired, "rolling_resistance", "is missing: rolling_resistance_rise adds to it.")]
 
 
 @dataclass(frozen=True)
@@ -47,7 +71,14 @@ class Wheel:
     """The rolling radius under the static load."""
     inertia: Scalar
     rolling_resistance: Scalar | None
+    rolling_resistance_rise: Scalar | None
     tire: Tire
+
+    def rolling_force(self, fz: Scalar, speed: Scalar) -> Scalar | None:
+        """The size of the rolling resistance, or None if that is left to the tire."""
+        if self.rolling_resistance is None:
+            return None
+        return fz * (self.rolling_resistance + read(self.rolling_resistance_rise, math.abs(speed))[0])
 
 
 class Vehicle(Record):
@@ -64,7 +95,18 @@ class Vehicle(Record):
     cg_to_rear: Annotated[float, Unit("m"), Field(gt=0, le=20)]
     """From the CG back to the rear axle."""
     cg_height: Annotated[float | None, Unit("m"), Field(ge=0, le=5)] = None
-    yaw_inertia: Annotated[float | None, Unit("kg*m^2"), Field(gt=0)] = None
+    yaw_inertia: Inertia = None
+    roll_inertia: Inertia = None
+    pitch_inertia: Inertia = None
+    xz_inertia: ProductOfInertia = None
+    """The product of inertia ∫xz dm about the CG, with x forward and z up."""
+    xy_inertia: ProductOfInertia = None
+    yz_inertia: ProductOfInertia = None
+    length: Annotated[float | None, Unit("m"), Field(gt=0, le=50)] = None
+    width: Annotated[float | None, Unit("m"), Field(gt=0, le=6)] = None
+    """Of the body, without mirrors."""
+    front_overhang: Annotated[float | None, Unit("m"), Field(ge=0, le=10)] = None
+    """From the front axle to the nose."""
     front_transfer_share: Share = None
     """The front axle's share of the lateral load transfer, in a model without roll."""
     front: Axle
@@ -97,6 +139,12 @@ class Vehicle(Record):
         """Write the given values to a TOML file, in SI units."""
         save_vehicle(self, path)
 
+    def conditions(self) -> list[Condition]:
+        masses = {name: mass for name in AXLES if (mass := getattr(self, name).unsprung_mass) is not None}
+        light = 2 * sum(masses.values()) < self.mass
+        problem = "is that of one wheel, and together the wheels weigh more than the whole car's mass."
+        return [Condition(light, f"{name}.unsprung_mass", problem) for name in masses]
+
     def estimates(self) -> dict[str, Estimate]:
         from slipangle.vehicle.estimates import estimate_missing
 
@@ -109,6 +157,11 @@ class Vehicle(Record):
     @property
     def axles(self) -> tuple[Axle, Axle]:
         return self.front, self.rear
+
+    @property
+    def wheel_axles(self) -> tuple[Axle, Axle, Axle, Axle]:
+        """The axle of each of the four wheels."""
+        return self.front, self.front, self.rear, self.rear
 
     @property
     def static_loads(self) -> tuple[Scalar, Scalar]:
@@ -129,9 +182,8 @@ class Vehicle(Record):
         for axle, x, load in zip(self.axles, (self.cg_to_front, -self.cg_to_rear), self.static_loads, strict=True):
             own_radius = axle.tire.rolling_radius(load, 0.0)
             radius = axle.wheel_radius if own_radius is None else own_radius
-            for side in (1.0, -1.0):
-                y = side * axle.track / 2
-                wheels.append(Wheel(x, y, side, load, radius, axle.wheel_inertia, axle.rolling_resistance, axle.tire))
+            shared = load, radius, axle.wheel_inertia, axle.rolling_resistance, axle.rolling_resistance_rise, axle.tire
+            wheels += [Wheel(x, side * axle.track / 2, side, *shared) for side in (1.0, -1.0)]
         return wheels
 
 
