@@ -1,10 +1,12 @@
 from . import math as math
+from . import measurements as measurements
 from . import units as units
 from .analysis.check import check as check
 from .analysis.compare import compare as compare
 from .analysis.fit import fit as fit
 from .analysis.linear import linearize as linearize
 from .analysis.procedures.sine_with_dwell import sine_with_dwell_series as sine_with_dwell_series
+from .analysis.procedures.sizing import steer_for as steer_for
 from .analysis.sensitivity import sensitivity as sensitivity
 from .analysis.step_check import check_time_step as check_time_step
 from .control.abs import ABS as ABS
@@ -24,6 +26,8 @@ from .export.c_source import export_c as export_c
 from .export.fmu import export_fmu as export_fmu
 from .formats.loading import load_vehicle as load_vehicle
 from .formats.logs import read_log as read_log
+from .formats.run_file import load_run as load_run
+from .formats.tir import load_tire as load_tire
 from .formats.tire_file import load_tire as load_tire
 from .formats.tire_file import save_tire as save_tire
 from .maneuvers.braking import Braking as Braking
@@ -35,6 +39,7 @@ from .roads.heights import Profile as Profile
 from .roads.road import Patch as Patch
 from .roads.road import Road as Road
 from .roads.roughness import rough_road as rough_road
+from .simulation.overlay import plot as plot
 from .simulation.run import Run as Run
 from .simulation.simulate import simulate as simulate
 from .simulation.simulator import Simulator as Simulator

@@ -26,7 +26,8 @@ def flags_of(
 ) -> Any:
     """A type for a command's parameter, with one flag for each field. `flag_values` reads it.
 
-    A field without a default is required, unless it is among the `optional` ones.
+    Its instance without arguments is the parameter's default. The help marks a field without a
+    default as required, unless it is among the `optional` ones.
     """
     meanings = field_meanings(kind)
     fields = []
@@ -35,17 +36,21 @@ def flags_of(
     for name, field in sorted(kind.model_fields.items(), key=lambda item: (not item[1].is_required(), depth[item[0]])):
         if name in without:
             continue
+        required = field.is_required() and name not in optional
         switch = field.annotation is bool
         flag = Parameter(
             group=group,
-            help=_help(meanings.get(name, ""), field_unit(kind, name), field),
-            required=field.is_required() and name not in optional,
+            help=_help(meanings.get(name, ""), field_unit(kind, name), field) + " [required]" * required,
             negative=f"--no-{name.replace('_', '-')}" if switch and field.default else (),
             allow_leading_hyphen=not switch,
             show_default=False,
         )
         fields.append((name, Annotated[bool | None if switch else str | None, flag], dataclasses.field(default=None)))
-    return Annotated[dataclasses.make_dataclass(f"{kind.__name__}Flags", fields, kw_only=True), Parameter(name="*")]
+    # Cyclopts would not look inside a class that seems to come from the standard library.
+    flags = dataclasses.make_dataclass(
+        f"{kind.__name__}Flags", fields, kw_only=True, namespace={"__module__": __name__}
+    )
+    return Parameter(name="*")(flags)
 
 
 def flag_values(kind: type[Record], flags: Any) -> dict[str, Any]:

@@ -26,6 +26,8 @@ CAR, MANEUVER, SIMULATION, ROAD, OUTPUT = (
 Json = Annotated[bool, Parameter(group=OUTPUT, help="Print the results as JSON, in SI units.", show_default=False)]
 Language = Annotated[Literal["en", "zh"], Parameter(group=OUTPUT, help="The language of a figure's labels.")]
 Plot = Annotated[Path | None, Parameter(group=OUTPUT, help="Save a figure: .png, .pdf or .svg.")]
+Model = Annotated[str, Parameter(group=SIMULATION, help=f"One of {', '.join(MODELS)}.")]
+Car = Annotated[str | None, Parameter(group=CAR, help="The same as --vehicle.", show_default=False)]
 
 _R = TypeVar("_R", bound=Record)
 _CONTROLLERS: dict[str, type[Block]] = getattr(control, "CONTROLLERS", {})
@@ -38,7 +40,9 @@ def _option(group: Group, text: str, **more: Any) -> Parameter:
 @Parameter(name="*")
 @dataclass(kw_only=True)
 class CarOptions:
-    vehicle: Annotated[str, _option(CAR, f"A .toml, .m or .par file, or a preset: {', '.join(presets())}.")]
+    vehicle: Annotated[str | None, _option(CAR, f"A .toml, .m or .par file, or a preset: {', '.join(presets())}.")] = (
+        None
+    )
     set: Annotated[
         list[str], _option(CAR, "Change a value, as in track=1.55 or mass=1.4t. Repeatable.", n_tokens=1)
     ] = dataclasses.field(default_factory=list)
@@ -48,11 +52,15 @@ class CarOptions:
     tire: Annotated[Path | None, _option(CAR, "A .tir file for all four wheels.")] = None
     encoding: Annotated[str | None, _option(CAR, "Of the input files, if not UTF-8, UTF-16, GBK or cp1252.")] = None
 
-    def load(self) -> Vehicle:
-        """The car, with --tire and --set applied."""
+    def load(self, source: str | None = None) -> Vehicle:
+        """The car that `source` or --vehicle names, with --tire and --set applied."""
+        if (source is None) == (self.vehicle is None):
+            raise InputError(
+                f"Name one car with --vehicle: a .toml, .m or .par file, or one of {', '.join(presets())}."
+            )
         names = pairs("--names", (pair for text in self.names for pair in text.split(",")), "cf=front.track")
         meanings = {name: None if meaning.lower() == "none" else meaning for name, meaning in names.items()}
-        car = load_vehicle(self.vehicle, meanings, self.encoding)
+        car = load_vehicle(source or str(self.vehicle), meanings, self.encoding)
         settings = self._car_settings()
         tires = {"tire": str(self.tire)} if self.tire else {}
         for path in [path for path in settings if path.rpartition(".")[2] == "tire" and settings[path][0] != "{"]:
@@ -73,7 +81,7 @@ class CarOptions:
 class RunOptions(CarOptions):
     """The car, the road and the controllers. Here --set also takes paths such as road.patches and abs.period."""
 
-    model: Annotated[str, Parameter(group=SIMULATION, help=f"One of {', '.join(MODELS)}.")] = "7dof"
+    model: Model = "7dof"
     controller: Annotated[list[str], _option(SIMULATION, f"{', '.join(_CONTROLLERS)}. Repeatable, in order.")] = (
         dataclasses.field(default_factory=list)
     )

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from slipangle.core.errors import InputError
-
-_NEED_A_UNIT = {"rad": ("deg", "rad"), "rad/s": ("deg/s", "rad/s"), "m/s": ("km/h", "m/s")}
+from slipangle.core.units import NEED_A_UNIT
 
 
 def value_from_text(text: str, unit: str, label: str) -> Any:
@@ -31,8 +30,8 @@ def value_from_text(text: str, unit: str, label: str) -> Any:
         except ValueError:
             return text
     for item in value if isinstance(value, list) else [value]:
-        if unit in _NEED_A_UNIT and isinstance(item, int | float) and item != 0:
-            usual, si = _NEED_A_UNIT[unit]
+        if unit in NEED_A_UNIT and isinstance(item, int | float) and item != 0:
+            usual, si = NEED_A_UNIT[unit]
             raise InputError(f"{label} {item:g} needs a unit: write {item:g}{usual} or {item:g}{si}.")
     return value
 

@@ -6,6 +6,12 @@ from typing import Any, NamedTuple
 from slipangle.core.errors import InputError, SignalError, suggestion
 
 WHEELS = ("fl", "fr", "rl", "rr")
+WHEEL_NAMES = {
+    "fl": ("Front left", "左前"),
+    "fr": ("Front right", "右前"),
+    "rl": ("Rear left", "左后"),
+    "rr": ("Rear right", "右后"),
+}
 
 
 class Signal(NamedTuple):

@@ -15,6 +15,19 @@ mm = 1e-3
 rpm = math.pi / 30
 bar = 1e5
 
+NEED_A_UNIT = {"rad": ("deg", "rad"), "rad/s": ("deg/s", "rad/s"), "m/s": ("km/h", "m/s")}
+"""A bare number is never taken for one of these in a file or a command, since either unit is usual."""
+
+# The conversions that every run meets spare it the half second that pint takes to start.
+_EVERYDAY = {
+    **{(f"deg{per}", f"rad{per}"): deg for per in ("", "/s", "/s^2")},
+    ("km/h", "m/s"): kmh,
+    ("g", "m/s^2"): g,
+    ("mm", "m"): mm,
+    ("ms", "s"): 1e-3,
+    ("-", ""): 1.0,
+    ("%", ""): 0.01,
+}
 _QUANTITY = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*([^\d\s,.].*?|1/.+?)?\s*")
 _MAX_LENGTH = 80
 
@@ -66,6 +79,10 @@ def conversion(source: str, target: str) -> tuple[float, float]:
     """The factor and offset that take a value in unit `source` to unit `target`."""
     if source == target:
         return 1.0, 0.0
+    if (source, target) in _EVERYDAY:
+        return _EVERYDAY[source, target], 0.0
+    if (target, source) in _EVERYDAY:
+        return 1 / _EVERYDAY[target, source], 0.0
     registry = _registry()
     given, wanted = _parse("gram" if (source, target) == ("g", "kg") else source), _parse(target)
     # Root units keep the radian, so hertz is not taken for rad/s, nor per cent for an angle.

@@ -26,13 +26,13 @@ _SEPARATORS = ("\t", ";", "|", ",", " ")
 _COMMENTS = ("#", "%", "//")
 _MISSING = ["", "nan", "NaN", "NAN", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", "-", "--"]
 _NUMBER = re.compile(r"[-+−]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?|\d[\d/.T -]{0,20}:[\d:.,]+(?:Z|[-+][\d:]+)?")
-_BRACKETS = ("[]", "()", "（）", "【】", "{}")
+_BRACKETS = dict(zip("[(（【{", "])）】}", strict=True))
 
 
 def split_header(header: str) -> tuple[str, str | None]:
     """``yaw rate [deg/s]`` or ``yaw rate (deg/s)`` as its name and unit. The unit is None if there is none."""
     text = header.strip()
-    for opening, closing in _BRACKETS:
+    for opening, closing in _BRACKETS.items():
         if text.endswith(closing) and opening in text:
             name, _, unit = text[:-1].rpartition(opening)
             while unit.count(closing) > unit.count(opening) and opening in name:  # as in (N/(m/s))

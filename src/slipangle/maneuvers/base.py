@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 
 from slipangle.control.input_shaper import Limits
 from slipangle.control.speed_holder import SpeedHolder
+from slipangle.core.chart import Chart, Words, against, histories
 from slipangle.core.errors import InputError
 from slipangle.core.math import Scalar
 from slipangle.core.record import Condition, Unit
@@ -14,6 +15,7 @@ from slipangle.core.signals import Signals
 from slipangle.core.trace import Metric, Trace
 from slipangle.core.units import deg
 from slipangle.engine.problem import NO_INPUTS, Inputs
+from slipangle.maneuvers.measuring import steering_name
 from slipangle.system.block import Block, Values
 from slipangle.vehicle.vehicle import Vehicle
 
@@ -46,6 +48,9 @@ class Maneuver(Block, Limits):
 
     name: ClassVar[str]
     """Its name on the command line."""
+    title: ClassVar[Words] = Words("Run", "仿真")
+    has_theory: ClassVar[bool] = False
+    """Whether it makes sense to show the linear 2-DOF car's response beside it."""
     outputs: ClassVar[Mapping[str, str]] = {"target_speed": "m/s", "coasting": ""}
 
     speed: Speed
@@ -86,9 +91,26 @@ class Maneuver(Block, Limits):
         """
         return []
 
+    def charts(self, trace: Trace) -> list[Chart]:
+        """Its customary figure."""
+        if "yaw_rate" not in trace:
+            return histories(trace, "z", "az", "roll", "pitch", "travel", "fz")
+        charts = histories(trace, steering_name(trace), "yaw_rate", "ay", "sideslip", "roll", "utilization", "speed")
+        return [*charts[:5], *self.top_view(trace)]
+
+    def top_view(self, trace: Trace) -> list[Chart]:
+        """The line that the CG draws on the road, if the trace has it."""
+        return [against(trace, "x", "y")._replace(same_scale=True)] if "x" in trace and "y" in trace else []
+
+    def cones(self, car: Vehicle) -> list[tuple[float, float]]:
+        """Where cones stand on the road."""
+        return []
+
 
 class SteeringManeuver(Maneuver):
     """An open-loop steering input, sized by one of two angles, at a held speed unless `coast` is set."""
+
+    has_theory: ClassVar[bool] = True
 
     road_wheel: RoadWheel = None
     """The size of the input as a front road-wheel angle. Positive is to the left."""

@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from slipangle.core import math
+from slipangle.core.chart import Chart, Words, histories
 from slipangle.core.record import Condition, Unit
 from slipangle.core.signals import Signals
 from slipangle.core.trace import Metric, Trace
@@ -24,6 +25,7 @@ class Braking(Maneuver):
     """Coast, then brake with the steering wheel held straight."""
 
     name: ClassVar[str] = "braking"
+    title: ClassVar[Words] = Words("Straight braking", "直线制动")
     endings: ClassVar[tuple[str, ...]] = ("at_rest",)
     outputs: ClassVar[dict[str, str]] = {"at_rest": "", "time_at_rest": "s"}
 
@@ -69,6 +71,9 @@ class Braking(Maneuver):
 
     def measure(self, trace: Trace) -> list[Metric]:
         return stop_metrics(trace)
+
+    def charts(self, trace: Trace) -> list[Chart]:
+        return histories(trace, "speed", "ax", "slip_ratio", "brake_torque", "fz", "pitch" if "pitch" in trace else "x")
 
 
 def stop_metrics(trace: Trace) -> list[Metric]:

@@ -8,8 +8,12 @@ from slipangle.core.column import Array
 from slipangle.core.trace import Trace
 
 
+def steering_name(trace: Trace) -> str:
+    return "road_wheel" if "road_wheel" in trace else "hand_wheel"
+
+
 def steering_of(trace: Trace) -> Array:
-    return trace["road_wheel" if "road_wheel" in trace else "hand_wheel"]
+    return trace[steering_name(trace)]
 
 
 def take(values: Array, index: Array) -> Array:
@@ -63,7 +67,7 @@ def highest(time: Array, values: Array, allowed: Array) -> tuple[Array, Array]:
 def largest_size(values: Array) -> Array:
     """The sample that is furthest from zero, with its sign."""
     high, low = np.fmax.reduce(values, axis=-1), np.fmin.reduce(values, axis=-1)
-    return np.where(high >= -low, high, low).astype(float)
+    return np.asarray(np.where(high >= -low, high, low), float)
 
 
 def has_spun(trace: Trace) -> Any:

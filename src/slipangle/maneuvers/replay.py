@@ -1,5 +1,6 @@
 """Inputs from a table over time: the user's own, another simulator's, or a measured log."""
 
+import os
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
@@ -7,6 +8,7 @@ import numpy as np
 from pydantic import Field, InstanceOf
 
 from slipangle.control.speed_holder import SpeedHolder
+from slipangle.core.chart import Words
 from slipangle.core.column import Array
 from slipangle.core.errors import InputError, unknown
 from slipangle.core.record import Unit
@@ -15,6 +17,7 @@ from slipangle.core.trace import Metric, Trace
 from slipangle.core.tree import Note
 from slipangle.engine.problem import Inputs
 from slipangle.maneuvers.base import FASTEST, LARGEST_HAND_WHEEL, LARGEST_ROAD_WHEEL, Duration, Maneuver
+from slipangle.maneuvers.input_file import read_inputs
 from slipangle.maneuvers.measuring import largest_size
 from slipangle.system.block import Values
 from slipangle.vehicle.vehicle import Vehicle
@@ -36,6 +39,7 @@ class Replay(Maneuver):
     """Commands from a table, linear between its rows and held beyond them."""
 
     name: ClassVar[str] = "replay"
+    title: ClassVar[Words] = Words("Replay", "输入回放")
 
     duration: Duration
     """The length of the run. By default, that of the table."""
@@ -47,14 +51,26 @@ class Replay(Maneuver):
     """The columns that are played."""
     table: Annotated[InstanceOf[Inputs], Note, Field(repr=False)]
 
-    def __init__(self, inputs: Any = None, /, *, follow_speed: bool | None = None, **values: Any) -> None:
-        """`inputs` is a dict or DataFrame of columns in SI units, a log, or a run.
+    def __init__(
+        self, inputs: Any = None, /, *, follow_speed: bool | None = None, encoding: str | None = None, **values: Any
+    ) -> None:
+        """`inputs` is a dict or DataFrame of columns in SI units, a log, a run, or the path of a table.
+
+        A table's header gives each unit, as in ``road_wheel [deg]``. `encoding` is that of its text.
 
         With a column `target_speed`, `vx` or `speed`, the car follows it tightly and torque columns are
         left aside. With ``follow_speed=False``, or without such a column, it coasts or obeys the torques.
         Signals that are no commands, such as `ay`, are left aside too.
         """
-        super().__init__(**(values if inputs is None else _from_table(_columns(inputs), follow_speed) | values))
+        if isinstance(inputs, str | os.PathLike):
+            columns = read_inputs(inputs, encoding)
+            try:
+                values = _from_table(_columns(columns), follow_speed) | values
+            except InputError as error:
+                raise InputError(f"{inputs}: {error}") from None
+        elif inputs is not None:
+            values = _from_table(_columns(inputs), follow_speed) | values
+        super().__init__(**values)
 
     @property
     def holds_speed(self) -> bool:
@@ -83,7 +99,7 @@ class Replay(Maneuver):
 def _columns(inputs: Any) -> dict[str, Array]:
     """The table as checked columns, with one for each wheel in place of four side by side."""
     if not hasattr(inputs, "keys"):
-        raise InputError(f"Replay takes a dict, a DataFrame or a log, not {type(inputs).__name__}.")
+        raise InputError(f"Replay takes a dict, a DataFrame, a log or a path, not {type(inputs).__name__}.")
     names = [name for name in inputs if lookup(name) or not isinstance(inputs, Trace)]
     if "time" not in names:
         raise InputError(f"The inputs need a column 'time', in seconds. They have: {', '.join(map(str, names))}.")

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from slipangle.core import math
+from slipangle.core.chart import Words
 from slipangle.core.column import Array
 from slipangle.core.record import Condition, Unit
 from slipangle.core.signals import Signals
@@ -32,6 +33,7 @@ class StepSteer(SteeringManeuver):
     """Turn the wheel quickly to an angle and hold it."""
 
     name: ClassVar[str] = "step-steer"
+    title: ClassVar[Words] = Words("Step steer", "角阶跃输入")
     outputs: ClassVar[Mapping[str, str]] = {**SteeringManeuver.outputs, "released": ""}
 
     duration: Duration = 5.0

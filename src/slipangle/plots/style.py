@@ -4,10 +4,11 @@ import functools
 import sys
 from typing import TYPE_CHECKING, Any
 
-from slipangle.core import units
+from slipangle.core.chart import Axis
+from slipangle.core.chart import pretty_unit as pretty_unit
 from slipangle.core.column import Array
 from slipangle.core.errors import InputError, SlipangleError, unknown
-from slipangle.core.signals import lookup, without_wheel
+from slipangle.core.signals import WHEEL_NAMES, lookup
 from slipangle.files.atomic import replacing
 from slipangle.files.text import PathLike, as_path
 
@@ -26,13 +27,6 @@ _CHINESE_FONTS = (
     *("Noto Sans CJK SC", "Noto Sans SC", "Noto Sans CJK JP", "Source Han Sans SC", "Source Han Sans CN"),
     *("WenQuanYi Micro Hei", "WenQuanYi Zen Hei", "Droid Sans Fallback", "Arial Unicode MS"),
 )
-_WHEELS = {
-    "fl": ("Front left", "左前"),
-    "fr": ("Front right", "右前"),
-    "rl": ("Rear left", "左后"),
-    "rr": ("Rear right", "右后"),
-}
-_IN_SI = {"deg": units.deg, "deg/s": units.deg, "deg/s^2": units.deg, "km/h": units.kmh, "g": units.g, "mm": units.mm}
 
 
 def line_style(index: int) -> dict[str, Any]:
@@ -48,16 +42,7 @@ def shown_unit(name: str, unit: str = "") -> str:
 
 def shown(name: str, values: Any) -> Any:
     """A signal's SI values in its `shown_unit`."""
-    signal = lookup(name)
-    if signal is None or signal.shown_in == signal.unit:
-        return values
-    if signal.shown_in in _IN_SI:
-        return values / _IN_SI[signal.shown_in]
-    return units.convert(values, signal.unit, signal.shown_in)
-
-
-def pretty_unit(unit: str) -> str:
-    return unit.replace("^2", "²").replace("^3", "³").replace("*", "·")
+    return Axis.of(name).shown(values)
 
 
 class Labels:
@@ -77,15 +62,11 @@ class Labels:
         return chinese if self.chinese else english
 
     def wheel(self, wheel: str) -> str:
-        return self.text(*_WHEELS[wheel])
+        return self.text(*WHEEL_NAMES[wheel])
 
     def signal(self, name: str, unit: str = "") -> str:
         """An axis label such as ``Yaw rate [deg/s]``, for values that went through `shown`."""
-        signal, unit = lookup(name), pretty_unit(shown_unit(name, unit))
-        words = self.text(signal.label, signal.chinese) if signal else name
-        if signal and without_wheel(name) != name:
-            words += f", {self.wheel(name[-2:]).lower()}"
-        return f"{words} [{unit}]" if unit else words
+        return Axis.of(name, unit).title("zh" if self.chinese else "en")
 
 
 def new_figure(

@@ -4,10 +4,39 @@ import html
 import math
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
+from slipangle.core.chart import pretty_unit
 from slipangle.core.units import deg, g, kmh
 
 Rows = Sequence[Sequence[str]]
+
+
+class Section(NamedTuple):
+    title: str
+    rows: Rows
+    header: Sequence[str] = ()
+
+
+class Tabulated:
+    """A result that shows itself as tables, in a terminal and in a notebook. An empty table is left out."""
+
+    def sections(self) -> list[Section]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return sections_text(self.sections())
+
+    def _repr_html_(self) -> str:
+        filled = (section for section in self.sections() if section.rows)
+        return "".join(
+            f"<p><b>{html.escape(title)}</b></p>{html_table(rows, header)}" for title, rows, header in filled
+        )
+
+
+def sections_text(sections: Iterable[Section]) -> str:
+    return "\n\n".join(f"{title}\n{text_table(rows, header)}" for title, rows, header in sections if rows)
+
 
 _SHOWN = {
     "rad": ("deg", deg),
@@ -32,7 +61,7 @@ def number(value: float, digits: int = 4) -> str:
 def quantity(value: float, unit: str, name: str = "") -> str:
     """An SI value as text such as ``7.62 deg/s``. A `name` that ends with overshoot makes it a percentage."""
     shown, size = ("%", 0.01) if name.endswith("overshoot") else _SHOWN.get(unit, (unit, 1.0))
-    return "-" if math.isnan(value) else f"{number(value / size)} {shown}".rstrip()
+    return "-" if math.isnan(value) else f"{number(value / size)} {pretty_unit(shown)}".rstrip()
 
 
 def metric_rows(units: Mapping[str, str], *columns: Mapping[str, float]) -> list[list[str]]:

@@ -2,21 +2,36 @@
 
 import functools
 import importlib.metadata
-from typing import Any
+import warnings
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from slipangle.core.chart import Axis, Chart, Line, Words, against, histories
 from slipangle.core.column import Array
-from slipangle.core.signals import without_wheel
+from slipangle.core.errors import EstimateWarning
+from slipangle.core.signals import CATALOGUE, WHEEL_NAMES, without_wheel
 from slipangle.core.trace import Event, Metric, Trace
 from slipangle.engine.problem import Problem
+from slipangle.files.text import PathLike
+from slipangle.plots.charts import draw
+from slipangle.plots.tables import Section, metric_rows
 from slipangle.simulation.recording import Recording
+from slipangle.simulation.results import Result, event_rows
 from slipangle.simulation.scenario import Scenario
+from slipangle.system.hosted import Override
+from slipangle.vehicle.theory import balance
 
-_WHEEL_NAMES = {"fl": "front left", "fr": "front right", "rl": "rear left", "rr": "rear right"}
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+THEORY = Words("2-DOF theory", "二自由度理论")
+_PLACES = {name: place for place, name in enumerate(CATALOGUE)}
+_IN_THEORY = {Axis.of(name) for name in ("yaw_rate", "ay", "sideslip")}
 
 
-class Run(Trace):
+class Run(Result, Trace):
     """Every signal of a run by name, with its metrics, its events and the record of how it was made.
 
     Attributes:
@@ -26,39 +41,20 @@ class Run(Trace):
     """
 
     def __init__(
-        self,
-        scenario: Scenario,
-        problem: Problem,
-        solver: str,
-        states: Array,
-        status: int,
-        steps: Array | None,
+        self, scenario: Scenario, problem: Problem, solver: str, states: Array, status: int, steps: Array | None
     ) -> None:
         compiled = scenario.compiled()
         self._scenario, self._problem, self._system = scenario, problem, compiled.system
         self._recording = Recording(compiled, problem, states)
-        super().__init__(self._recording, self._system.units)
+        Trace.__init__(self, self._recording, self._system.units)
         self.vehicle, self.maneuver, self.road = scenario.car, scenario.maneuver, scenario.model.road
-        self.controllers, self.model, self.solver = (
-            list(scenario.controllers.values()),
-            scenario.model.name,
-            solver,
-        )
+        self.controllers = list(scenario.controllers.values())
+        self.model, self.solver, self.title = scenario.model.name, solver, self.maneuver.title
         self.ending = self._system.endings[status - 1] if status else None
         self.steps = steps
 
-    @functools.cached_property
-    def _measured(self) -> list[Metric]:
+    def _measure(self) -> list[Metric]:
         return self.maneuver.measure(self)
-
-    @functools.cached_property
-    def metrics(self) -> dict[str, float]:
-        """The maneuver's figures in SI units. One that is undefined is NaN, with its reason in `events`."""
-        return {metric.name: float(metric.value) for metric in self._measured}
-
-    @property
-    def metric_units(self) -> dict[str, str]:
-        return {metric.name: metric.unit for metric in self._measured}
 
     @functools.cached_property
     def events(self) -> list[Event]:
@@ -70,16 +66,9 @@ class Run(Trace):
         for name in flags:
             if (active := self[name] > 0).any():
                 kind = without_wheel(name)
-                message = messages[kind].format(wheel=_WHEEL_NAMES.get(name[-2:], ""))
+                message = messages[kind].format(wheel=WHEEL_NAMES.get(name[-2:], ("",))[0].lower())
                 events.append(Event(float(self.time[np.argmax(active)]), kind, message))
-        undefined: dict[str, list[str]] = {}
-        for metric in self._measured:
-            if np.isnan(metric.value):
-                undefined.setdefault(metric.undefined_because, []).append(metric.name)
-        reasons = [
-            Event(np.nan, "undefined_metric", f"no {', '.join(names)}: {why}") for why, names in undefined.items()
-        ]
-        return sorted(events) + reasons
+        return sorted(events) + super().events
 
     @property
     def record(self) -> dict[str, Any]:
@@ -103,6 +92,82 @@ class Run(Trace):
             "unused": [n for n in system.given if n not in system.used and not n.startswith((*own, "stable_step"))],
             "road": self.road.to_dict(),
             "blocks": {
-                name: {"kind": type(block).__name__, **block.to_dict()} for name, block in scenario.blocks.items()
+                name: {"kind": type(block).__name__, **block.to_dict()}
+                for name, block in scenario.blocks.items()
+                if not isinstance(block, Override)
             },
         }
+
+    @functools.cached_property
+    def theory(self) -> "Run | None":
+        """The linear 2-DOF car in the same maneuver, or None where that says nothing or is unstable."""
+        from slipangle.simulation.simulate import simulate
+
+        unstable = abs(self.maneuver.speed) >= balance(self.vehicle).critical_speed
+        if not self.maneuver.has_theory or self.model == "2dof" or unstable:
+            return None
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", EstimateWarning)
+            return simulate(self.vehicle, self.maneuver, model="2dof", sample_period=round(self.time[1], 3) or None)
+
+    def columns(self, names: Iterable[str] | None = None) -> list[str]:
+        """By default the body's signals, the commands, the wheels' signals, and then all inner ones."""
+        columns = super().columns(names or sorted(self, key=lambda x: _PLACES.get(without_wheel(x), len(_PLACES))))
+        self._recording.compute(columns)
+        return columns
+
+    def save(self, path: PathLike, signals: Iterable[str] | None = None) -> None:
+        """Write `signals`, by default all, as .csv, .mat or .nc. The last two hold metrics, events and record too."""
+        from slipangle.formats.run_file import save_run
+
+        save_run(self, path, signals, self._plain())
+
+    def charts(self, signals: Iterable[str] | None = None) -> list[Chart]:
+        """Those of the maneuver, or of `signals` over time, with the theory's lines and the cones."""
+        charts, theory = self._own_charts(signals), self.theory
+        guides = {
+            (chart.x, chart.y): chart.lines[0]._replace(label=THEORY, kind="guide")
+            for chart in ([] if theory is None else theory._own_charts(None))
+            if chart.y in _IN_THEORY or chart.x.logarithmic
+        }
+        if cones := self.maneuver.cones(self.vehicle.completed()):
+            x, y = np.transpose(cones)
+            guides[Axis.of("x"), Axis.of("y")] = Line(x, y, Words("Cones", "锥桶"), "marks")
+        return [chart.plus(guides[chart.x, chart.y]) if (chart.x, chart.y) in guides else chart for chart in charts]
+
+    def _own_charts(self, signals: Iterable[str] | None) -> list[Chart]:
+        if signals is None:
+            return self.maneuver.charts(self)
+        return [against(self, "time", name) for name in ([signals] if isinstance(signals, str) else signals)]
+
+    def plot(
+        self,
+        signals: Iterable[str] | None = None,
+        *,
+        path: PathLike | None = None,
+        language: str = "en",
+        ax: Any = None,
+    ) -> "Figure":
+        """The maneuver's customary figure, or `signals` over time. `language` is "en" or "zh"."""
+        return draw(self.charts(signals), self._heading(language), path=path, language=language, ax=ax)
+
+    def plot_path(self, *, path: PathLike | None = None, language: str = "en", ax: Any = None) -> "Figure":
+        """The line that the CG draws on the road, to scale."""
+        chart = against(self, "x", "y")._replace(same_scale=True)
+        return draw([chart], self._heading(language), path=path, language=language, ax=ax)
+
+    def plot_tires(self, *, path: PathLike | None = None, language: str = "en", ax: Any = None) -> "Figure":
+        """The four tires' forces, slips and utilization."""
+        charts = histories(self, "fx", "fy", "fz", "utilization", "slip_ratio", "slip_angle")
+        return draw(charts, self._heading(language), path=path, language=language, ax=ax)
+
+    def sections(self) -> list[Section]:
+        about = f"{self._heading('en')}: {self.time[-1]:g} s, {len(self.time)} samples of {len(self)} signals"
+        rows = metric_rows(self.metric_units, self.metrics)
+        return [Section(about, rows or [["No metrics."]]), Section("Events", event_rows(self.events))]
+
+    def _heading(self, language: str) -> str:
+        return ", ".join(filter(None, (self.title.say(language), self.vehicle.name, self.model)))
+
+    def _plain(self) -> Mapping[str, Any]:
+        return {**super()._plain(), "record": self.record}

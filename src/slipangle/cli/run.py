@@ -1,0 +1,172 @@
+"""slipangle run: one command for each maneuver and each test procedure."""
+
+import inspect
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import App, Group, Parameter
+
+from slipangle.analysis.check import all_doubts, parameter_sections
+from slipangle.analysis.procedures import PROCEDURES, Procedure, steer_for
+from slipangle.analysis.step_check import check_time_step
+from slipangle.cli.flags import flag_values, flags_of, summary_of
+from slipangle.cli.options import MANEUVER, OUTPUT, SIMULATION, Json, Language, Plot, RunOptions
+from slipangle.cli.printing import print_json
+from slipangle.core.errors import EstimateWarning, InputError, SlipangleWarning
+from slipangle.files.atomic import require_writable
+from slipangle.formats.run_file import check_run_path
+from slipangle.maneuvers import MANEUVERS
+from slipangle.maneuvers.base import Maneuver, SteeringManeuver
+from slipangle.maneuvers.replay import Replay
+from slipangle.plots.style import Labels, check_figure_path
+from slipangle.plots.tables import Section, metric_rows, sections_text
+from slipangle.simulation.results import Result, event_rows
+from slipangle.simulation.run import THEORY, Run
+from slipangle.simulation.simulate import simulate
+
+FAILED = 1
+_Inputs = Annotated[
+    Path | None, Parameter(group=MANEUVER, help="A CSV or spreadsheet, with headers such as 'time [s]'.")
+]
+_Ay = Annotated[str | None, Parameter(group=MANEUVER, help="Size the steering for this steady ay, as in 0.4g.")]
+
+
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class _Shown:
+    plot: Plot = None
+    language: Language = "en"
+    json: Json = False
+
+    def check(self) -> None:
+        """Refuse before the work what could not be written after it."""
+        if self.plot:
+            check_figure_path(self.plot)
+            require_writable(self.plot)
+            Labels(self.language)
+
+    def show(self, result: Result, sections: list[Section], **more: Any) -> None:
+        if self.plot:
+            result.plot(path=self.plot, language=self.language)
+        if self.json:
+            print_json({**result._plain(), **more})
+        else:
+            print(sections_text(sections))
+
+
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class _Saved(_Shown):
+    out: Annotated[Path | None, Parameter(group=OUTPUT, help="Save the signals: .csv, .mat or .nc.")] = None
+    signals: Annotated[str | None, Parameter(group=OUTPUT, help="Those to save, parted by commas. By default all.")] = (
+        None
+    )
+    check_step: Annotated[
+        bool, Parameter(group=SIMULATION, help="Compare with a quarter of the time step.", show_default=False)
+    ] = False
+
+    def check(self) -> None:
+        super().check()
+        if self.out:
+            check_run_path(self.out)
+            require_writable(self.out)
+        elif self.signals:
+            raise InputError("--signals says what --out saves. Give --out too.")
+
+
+def _drive(
+    kind: type[Maneuver],
+    options: RunOptions,
+    flags: Any,
+    output: _Saved,
+    inputs: Path | None = None,
+    ay: str | None = None,
+) -> None:
+    if kind is Replay and inputs is None:
+        raise InputError("Name the table to play with --inputs.")
+    output.check()
+    car, settings, values = options.load(), options.simulate_options(), flag_values(kind, flags)
+    if ay is not None:
+        if values.keys() & {"road_wheel", "hand_wheel"}:
+            raise InputError("--ay sizes the steering, so leave out --road-wheel and --hand-wheel.")
+        speed = kind(**values | {"road_wheel": 0.01}).speed
+        values["hand_wheel"] = steer_for(car, ay=ay, speed=speed, **settings)
+    maneuver = Replay(inputs, encoding=options.encoding, **values) if inputs else kind(**values)
+    for doubt in all_doubts(car, maneuver):
+        warnings.warn(doubt, SlipangleWarning, stacklevel=1)
+    if not output.json:
+        warnings.simplefilter("ignore", EstimateWarning)  # the table names them
+    result = simulate(car, maneuver, **settings)
+    step = check_time_step(car, maneuver, **settings) if output.check_step else None
+    if output.out:
+        result.save(output.out, output.signals and [name.strip() for name in output.signals.split(",")])
+    theory = result.theory and result.theory.metrics
+    sections = [*_sections(result), Section("Time step", [[str(step)]] if step else [])]
+    output.show(result, sections, theory=theory, step_check=step)
+
+
+def _sections(result: Run) -> list[Section]:
+    record, theory = result.record, result.theory
+    estimated = {path: estimate["value"] for path, estimate in record["estimates"].items()}
+    columns = {result.model: result.metrics} | ({THEORY.english: theory.metrics} if theory else {})
+    return [
+        *parameter_sections(result.vehicle, estimated, record["unused"], result.model),
+        Section(result.title.english, metric_rows(result.metric_units, *columns.values()), ["", *columns]),
+        Section("Events", event_rows(result.events)),
+    ]
+
+
+def _test(kind: type[Procedure], options: RunOptions, flags: Any, output: _Shown) -> int:
+    output.check()
+    outcome = kind(**flag_values(kind, flags)).run(options.load(), **options.simulate_options())
+    output.show(outcome, outcome.sections())
+    return FAILED if outcome.passed is False else 0
+
+
+def _command(work: Callable[..., Any], kind: type, **parameters: Any) -> Callable[..., Any]:
+    """`work` for one kind, with the signature from which the flags are made."""
+
+    def command(**given: Any) -> Any:
+        return work(kind, **defaults | given)
+
+    command.__doc__, command.__annotations__ = summary_of(kind), {"options": RunOptions, **parameters}
+    defaults = {name: hint() if isinstance(hint, type) else None for name, hint in command.__annotations__.items()}
+    command.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=hint, default=defaults[name])
+            for name, hint in command.__annotations__.items()
+        ]
+    )
+    return command
+
+
+def _maneuver_parameters(kind: type[Maneuver]) -> dict[str, Any]:
+    if kind is Replay:
+        flags = flags_of(kind, without=("commands", "table"), optional=("speed", "duration"))
+        return {"inputs": _Inputs, "flags": flags, "output": _Saved}
+    return {"flags": flags_of(kind), "output": _Saved} | ({"ay": _Ay} if issubclass(kind, SteeringManeuver) else {})
+
+
+def __getattr__(name: str) -> Callable[..., Any]:
+    """The command of this name. Only the one that is called is built."""
+    if name in MANEUVERS:
+        return _command(_drive, MANEUVERS[name], **_maneuver_parameters(MANEUVERS[name]))
+    if name in PROCEDURES:
+        return _command(_test, PROCEDURES[name], flags=flags_of(PROCEDURES[name]), output=_Shown)
+    raise AttributeError(name)
+
+
+def _app() -> App:
+    app = App(name="run", help="Drive a car through a maneuver or a test procedure.")
+    groups: dict[str, Mapping[str, type]] = {"Maneuvers": MANEUVERS, "Procedures of several runs": PROCEDURES}
+    for place, (title, kinds) in enumerate(groups.items()):
+        group = Group(title, sort_key=place)
+        for order, (name, kind) in enumerate(kinds.items()):
+            app.command(f"{__name__}:{name}", name=name, help=summary_of(kind), group=group, sort_key=order)
+    return app
+
+
+run = _app()

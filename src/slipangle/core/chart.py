@@ -1,0 +1,110 @@
+"""What a figure shows, apart from how it is drawn. Figures and the report's pages are both made from this."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from slipangle.core.signals import WHEEL_NAMES, WHEELS, lookup, per_wheel, without_wheel
+from slipangle.core.trace import Trace
+from slipangle.core.units import convert
+
+
+class Words(NamedTuple):
+    english: str
+    chinese: str = ""
+
+    def say(self, language: str) -> str:
+        return (language == "zh" and self.chinese) or self.english
+
+    def joined(self, other: "Words | None") -> "Words":
+        if other is None:
+            return self
+        return Words(*(f"{self.say(language)}, {other.say(language)}" for language in ("en", "zh")))
+
+
+class Axis(NamedTuple):
+    words: Words
+    unit: str = ""
+    """That of the values."""
+    shown_in: str | None = None
+    logarithmic: bool = False
+
+    @classmethod
+    def of(cls, name: str, unit: str = "") -> "Axis":
+        """For a signal. `unit` is that of one outside the catalogue."""
+        signal = lookup(name)
+        if signal is None:
+            return cls(Words(name), unit)
+        wheel = Words(*WHEEL_NAMES[name[-2:]]) if without_wheel(name) != name else None
+        return cls(Words(signal.label, signal.chinese).joined(wheel), signal.unit, signal.shown_in)
+
+    def shown(self, values: Any) -> Any:
+        return convert(np.asarray(values, float), self.unit, self.shown_in or self.unit)
+
+    def title(self, language: str) -> str:
+        unit = pretty_unit(self.shown_in or self.unit)
+        return self.words.say(language) + (f" [{unit}]" if unit else "")
+
+
+class Line(NamedTuple):
+    x: Any
+    y: Any
+    label: Words | None = None
+    kind: Literal["curve", "points", "guide", "marks"] = "curve"
+    """Results are a curve or points. Theory and limits are a guide, and cones are marks."""
+
+
+class Chart(NamedTuple):
+    x: Axis
+    y: Axis
+    lines: list[Line]
+    same_scale: bool = False
+
+    def plus(self, *lines: Line) -> "Chart":
+        return self._replace(lines=[*self.lines, *lines])
+
+
+def pretty_unit(unit: str) -> str:
+    return unit.replace("^2", "²").replace("^3", "³").replace("*", "·")
+
+
+def against(trace: Trace, x: str, y: str) -> Chart:
+    """One signal against another. A per-wheel name gives a line for each wheel."""
+    if trace[y].ndim == 1:
+        lines = [Line(trace[x], trace[y])]
+    else:
+        abscissas = trace[x].T if trace[x].ndim > 1 else [trace[x]] * len(WHEELS)
+        lines = [
+            Line(abscissa, trace[name], Words(*WHEEL_NAMES[wheel]))
+            for abscissa, name, wheel in zip(abscissas, per_wheel(y), WHEELS, strict=True)
+        ]
+    return Chart(Axis.of(x, trace.unit(x)), Axis.of(y, trace.unit(y)), lines)
+
+
+def histories(trace: Trace, *names: str) -> list[Chart]:
+    """A chart over time of each of these signals that the trace has."""
+    return [against(trace, "time", name) for name in names if name in trace]
+
+
+def level(chart: Chart, value: float, label: Words | None) -> Chart:
+    """`chart` with a horizontal guide across its first line."""
+    x = chart.lines[0].x
+    return chart.plus(Line([np.nanmin(x), np.nanmax(x)], [value, value], label, "guide"))
+
+
+def overlaid(sets: Sequence[Sequence[Chart]], labels: Sequence[Words]) -> list[Chart]:
+    """Several sets of charts as one, in which charts with the same axes are merged."""
+    if len(sets) == 1:
+        return list(sets[0])
+    merged: dict[tuple[Axis, Axis], Chart] = {}
+    for charts, label in zip(sets, labels, strict=True):
+        for chart in charts:
+            first = (chart.x, chart.y) not in merged
+            lines = [
+                line._replace(label=label.joined(line.label)) if line.kind in ("curve", "points") else line
+                for line in chart.lines
+                if first or line.kind in ("curve", "points")
+            ]
+            merged[chart.x, chart.y] = merged.get((chart.x, chart.y), chart._replace(lines=[])).plus(*lines)
+    return list(merged.values())

@@ -1,0 +1,37 @@
+"""A table of inputs over time, from a CSV file or a spreadsheet."""
+
+from slipangle.core.column import Array
+from slipangle.core.errors import InputError
+from slipangle.core.signals import lookup
+from slipangle.core.units import NEED_A_UNIT, convert
+from slipangle.files.table import TableColumn, plain_name, read_table
+from slipangle.files.text import PathLike
+
+
+def read_inputs(path: PathLike, encoding: str | None = None) -> dict[str, Array]:
+    """Columns by signal name, in SI units. Of a saved run, only those that the catalogue knows."""
+    table = read_table(path, encoding)
+    saved_run = table.find("yaw_rate") is not None and table.find("x") is not None
+    columns: dict[str, Array] = {}
+    for column in table.columns:
+        name = "time" if plain_name(column.name) == "t" else plain_name(column.name)
+        if name in columns:
+            raise InputError(f"{path} has two columns named {name}. Remove one.")
+        if signal := lookup(name):
+            columns[name] = _in_si(column, signal.unit)
+        elif not saved_run:
+            columns[name] = column.cells
+    return columns
+
+
+def _in_si(column: TableColumn, unit: str) -> Array:
+    values = column.numbers()
+    if column.unit is None:
+        if unit in NEED_A_UNIT and values.any():
+            examples = " or ".join(f"'{column.name} [{each}]'" for each in NEED_A_UNIT[unit])
+            raise InputError(f"{column.source}: the column {column.name} needs a unit, as in {examples}.")
+        return values
+    try:
+        return convert(values, column.unit, unit)
+    except InputError as error:
+        raise InputError(f"{column.source}, column {column.name}: {error}.") from None

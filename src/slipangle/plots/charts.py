@@ -1,0 +1,73 @@
+"""Charts as a matplotlib figure."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from slipangle.core.chart import Chart, Line
+from slipangle.core.errors import InputError
+from slipangle.files.text import PathLike
+from slipangle.plots.style import THEORY, Labels, check_figure_path, finish, line_style, new_figure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_CHARTS = 40
+_CONES: dict[str, Any] = {"linestyle": "", "marker": "^", "markersize": 4, "color": "#e8710a"}
+_GUIDE = THEORY | {"color": "#e8710a", "linewidth": 1.8}  # it must show on top of a curve that it equals
+_MARKERS = "osD^v<>"
+
+
+def draw(
+    charts: Sequence[Chart], title: str = "", *, path: PathLike | None = None, language: str = "en", ax: Any = None
+) -> "Figure":
+    """One panel for each chart, in two columns if there are more than three."""
+    Labels(language)
+    if path is not None:
+        check_figure_path(path)
+    if not 0 < len(charts) <= _MOST_CHARTS:
+        raise InputError(f"A figure holds 1 to {_MOST_CHARTS} signals, not {len(charts)}.")
+    columns = 2 if len(charts) > 3 and ax is None else 1
+    rows = math.ceil(len(charts) / columns)
+    size = (5.2 * columns + 1.6 * (columns == 1), 2.5 * rows + 0.6) if rows > 1 else None
+    figure, axes = new_figure(rows, columns, ax=ax, size=size)
+    legends: set[tuple[str, ...]] = set()
+    for chart, panel in zip(charts, axes, strict=False):
+        labels = _panel(chart, panel, language)
+        if labels and labels not in legends:
+            legends.add(labels)
+            panel.legend(fontsize=8, framealpha=0.8, ncols=1 + (len(labels) > 3))
+    for spare in axes[len(charts) :]:
+        spare.remove()
+    if title and ax is None:
+        figure.suptitle(_literal(title), y=1 - 0.15 / figure.get_figheight(), fontsize=12)
+    return finish(figure, path)
+
+
+def _panel(chart: Chart, panel: Any, language: str) -> tuple[str, ...]:
+    """Draw one chart, and give the labels of its lines."""
+    results = 0
+    for line in chart.lines:
+        label = line.label and _literal(line.label.say(language))
+        panel.plot(chart.x.shown(line.x), chart.y.shown(line.y), label=label, **_style(line, results))
+        results += line.kind in ("curve", "points")
+    panel.set(xlabel=_literal(chart.x.title(language)), ylabel=_literal(chart.y.title(language)))
+    panel.ticklabel_format(useOffset=False)
+    if chart.x.logarithmic:
+        panel.set_xscale("log")
+        panel.xaxis.set_major_formatter("{x:g}")
+        panel.xaxis.set_minor_formatter(lambda x, _: f"{x:g}" if f"{x:e}"[0] in "25" else "")
+    if chart.same_scale:
+        panel.set_aspect("equal", adjustable="datalim")
+    return tuple(line.label.english for line in chart.lines if line.label)
+
+
+def _style(line: Line, index: int) -> dict[str, Any]:
+    if line.kind == "points":
+        return line_style(index) | {"marker": _MARKERS[index % len(_MARKERS)], "markersize": 4, "linewidth": 1.0}
+    return {"guide": _GUIDE, "marks": _CONES}.get(line.kind) or line_style(index)
+
+
+def _literal(text: str) -> str:
+    """Matplotlib would read what stands between two dollar signs as a formula, and hide a leading underscore."""
+    return (" " * text.startswith("_") + text).replace("$", r"\$")
