@@ -11,6 +11,10 @@ from .analysis.sensitivity import sensitivity as sensitivity
 from .analysis.step_check import check_time_step as check_time_step
 from .control.abs import ABS as ABS
 from .control.callback import Callback as Callback
+from .control.drivers.lqr import LQRDriver as LQRDriver
+from .control.drivers.mpc import MPCDriver as MPCDriver
+from .control.drivers.pid import PIDDriver as PIDDriver
+from .control.drivers.preview import PreviewDriver as PreviewDriver
 from .control.esc import ESC as ESC
 from .control.tcs import TCS as TCS
 from .control.torque_vectoring import TorqueVectoring as TorqueVectoring
@@ -31,11 +35,13 @@ from .formats.tir import load_tire as load_tire
 from .formats.tire_file import load_tire as load_tire
 from .formats.tire_file import save_tire as save_tire
 from .maneuvers.braking import Braking as Braking
+from .maneuvers.follow_path import FollowPath as FollowPath
 from .maneuvers.replay import Replay as Replay
 from .maneuvers.step_steer import StepSteer as StepSteer
 from .reporting.report import report as report
 from .roads.heights import Bump as Bump
 from .roads.heights import Profile as Profile
+from .roads.path import Path as Path
 from .roads.road import Patch as Patch
 from .roads.road import Road as Road
 from .roads.roughness import rough_road as rough_road

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from pydantic import Field, model_validator
 
-from slipangle.control.drivers import AnyDriver, PreviewDriver
+from slipangle.control.drivers import AnyDriver, MPCDriver, PreviewDriver
 from slipangle.control.drivers.base import response_time, steady_sideslip
 from slipangle.core import math
 from slipangle.core.math import Scalar
@@ -62,6 +62,8 @@ class PathManeuver(Maneuver):
         return [*super().conditions(), forward]
 
     def drivers(self) -> dict[str, Block]:
+        if isinstance(self.driver, MPCDriver):
+            return {"driver": self.driver.replace(course=self)}
         return {} if self.driver is None else {"driver": self.driver}
 
     def initial_conditions(self, start: Signals, car: Vehicle) -> Values:

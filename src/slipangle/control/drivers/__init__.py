@@ -5,12 +5,15 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
+from slipangle.control.drivers.lqr import LQRDriver
+from slipangle.control.drivers.mpc import MPCDriver
+from slipangle.control.drivers.pid import PIDDriver
 from slipangle.control.drivers.preview import PreviewDriver
 from slipangle.core.errors import unknown
 from slipangle.core.tree import Note
 from slipangle.system.block import Block
 
-DRIVERS: dict[str, type[Block]] = {"preview": PreviewDriver}
+DRIVERS: dict[str, type[Block]] = {"preview": PreviewDriver, "pid": PIDDriver, "lqr": LQRDriver, "mpc": MPCDriver}
 
 
 def _by_name(value: Any) -> Any:

@@ -30,7 +30,8 @@ class View(NamedTuple):
     @classmethod
     def of(cls, signals: Signals) -> "View":
         if "path_error" in signals:
-            path = [signals[name] for name in ("path_error", "heading_error", "path_curvature", "previewed_curvature")]
+            names = ("path_error", "heading_error", "path_curvature", "previewed_curvature")
+            path = [signals.get(f"sensed_{name}", signals[name]) for name in names]
         else:
             path = [signals["y"], signals["yaw"], 0.0, 0.0]
         error_rate = math.rotate(signals["vx"], signals["vy"], path[1])[1]
@@ -73,37 +74,44 @@ class SteeringLimits(Record):
     largest_angle: Annotated[float, Unit("rad"), Field(gt=0, le=60 * deg)] = 35 * deg
     fastest_rate: Annotated[float, Unit("rad/s"), Field(gt=0)] = 70 * deg
 
+    def first_angle(self, signals: Signals, car: Vehicle) -> Scalar:
+        """The angle for the path's curvature, with which a run starts."""
+        view = View.of(signals)
+        return math.clip(view.curvature * steady_angle(car, view.speed), -self.largest_angle, self.largest_angle)
+
 
 class Driver(Block, SteeringLimits):
-    """A continuous driver. A subclass says which angle it wants, and the arms follow within their limits."""
+    """A subclass says which angle it wants, and the arms follow within their limits."""
 
     outputs: ClassVar[Mapping[str, str]] = {"angle": "rad", "trim": "rad"}
 
-    lag: Annotated[float, Unit("s"), Field(gt=0, le=1)] = 0.03
+    lag: Annotated[float, Unit("s"), Field(ge=0.005, le=1)] = 0.03
     """The time constant of the arms."""
+    largest_slip_angle: Annotated[float, Unit("rad"), Field(gt=0)] = 12 * deg
+    """The driver turns the front wheels no further than this from the way that they move."""
 
     def steering(self, view: View, signals: Signals, car: Vehicle) -> tuple[Scalar, Scalar]:
         """The road-wheel angle to aim for, and the rate at which to add to it for good."""
         raise NotImplementedError
 
     def initial_state(self, signals: Signals, car: Vehicle) -> Values:
-        view = View.of(signals)
-        angle = view.curvature * steady_angle(car, view.speed)
-        return {"angle": math.clip(angle, -self.largest_angle, self.largest_angle), "trim": 0.0}
+        return {"angle": self.first_angle(signals, car), "trim": 0.0}
 
     def equations(self, state: Signals, signals: Signals, car: Vehicle) -> tuple[Values, Values]:
-        view = View.of(signals)
-        wanted, trimming = self.steering(view, signals, car)
-        wanted += state["trim"]
-        possible = math.clip(self.useful(wanted, view, signals, car), -self.largest_angle, self.largest_angle)
-        rates = {
-            "angle": math.clip((possible - state["angle"]) / self.lag, -self.fastest_rate, self.fastest_rate),
-            "trim": math.where(
-                (wanted - possible) * trimming > 0, 0.0, trimming * math.ramp(signals["vx"], 0, SLOWEST)
-            ),
-        }
-        return rates, {"road_wheel": state["angle"]}
+        wanted, trimming = self.steering(View.of(signals), signals, car)
+        return self.arms(state, signals, car, wanted, trimming, self.lag), {"road_wheel": state["angle"]}
 
-    def useful(self, angle: Scalar, view: View, signals: Signals, car: Vehicle) -> Scalar:
-        """`angle`, less any part of it that the driver knows to be of no use."""
-        return angle
+    def arms(
+        self, state: Signals, signals: Signals, car: Vehicle, wanted: Scalar, trimming: Scalar, lag: Scalar
+    ) -> Values:
+        """The rates of the angle and of the trim, which stops growing against a limit."""
+        wanted += state["trim"]
+        moving = math.ramp(signals["vx"], 0, SLOWEST)
+        travel = math.atan2(signals["vy"] + car.cg_to_front * signals["yaw_rate"], math.maximum(signals["vx"], SLOWEST))
+        allowed = self.largest_slip_angle + 1 - math.ramp(signals["vx"], SLOWEST, SLOWEST)  # no limit at a walk
+        useful = math.clip(wanted, travel - allowed, travel + allowed)
+        possible = math.clip(useful, -self.largest_angle, self.largest_angle)
+        return {
+            "angle": math.clip((possible - state["angle"]) / lag, -self.fastest_rate, self.fastest_rate),
+            "trim": math.where((wanted - possible) * trimming > 0, 0.0, trimming * moving),
+        }

@@ -4,12 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from slipangle.control.drivers.base import SLOWEST, Driver, View, steady_angle, steady_sideslip, yaw_authority
+from slipangle.control.drivers.base import Driver, View, steady_angle, steady_sideslip, yaw_authority
 from slipangle.core import math
 from slipangle.core.math import Scalar
 from slipangle.core.record import Unit
 from slipangle.core.signals import Signals
-from slipangle.core.units import deg
 from slipangle.vehicle.vehicle import Vehicle
 
 _SHORTEST_SIGHT = 4.0  # m
@@ -29,8 +28,6 @@ class PreviewDriver(Driver):
     """At 1 the driver goes by where the car moves, and at 0 by where it points, which is safer in a slide."""
     trim_time: Annotated[float, Unit("s"), Field(gt=0)] = 2.0
     """How long it takes to steer a lasting error away."""
-    largest_slip_angle: Annotated[float, Unit("rad"), Field(gt=0)] = 12 * deg
-    """The driver turns the front wheels no further than this from the way that they move."""
 
     def steering(self, view: View, signals: Signals, car: Vehicle) -> tuple[Scalar, Scalar]:
         speed = view.speed
@@ -44,8 +41,3 @@ class PreviewDriver(Driver):
         per_curvature = steady_angle(car, speed) + yaw_gain * signals["vx"]
         angle = per_curvature * curvature - yaw_gain * signals["yaw_rate"]
         return angle, -2 * per_curvature * view.error / (sight**2 * self.trim_time)
-
-    def useful(self, angle: Scalar, view: View, signals: Signals, car: Vehicle) -> Scalar:
-        travel = math.atan2(signals["vy"] + car.cg_to_front * signals["yaw_rate"], view.speed)
-        allowed = self.largest_slip_angle + 1 - math.ramp(signals["vx"], SLOWEST, SLOWEST)  # no limit at a walk
-        return math.clip(angle, travel - allowed, travel + allowed)
