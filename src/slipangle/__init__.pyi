@@ -31,7 +31,6 @@ from .export.fmu import export_fmu as export_fmu
 from .formats.loading import load_vehicle as load_vehicle
 from .formats.logs import read_log as read_log
 from .formats.run_file import load_run as load_run
-from .formats.tir import load_tire as load_tire
 from .formats.tire_file import load_tire as load_tire
 from .formats.tire_file import save_tire as save_tire
 from .maneuvers.braking import Braking as Braking
