@@ -15,6 +15,7 @@ from slipangle.engine.ir import Value
 
 _PI = Fraction(3141592653589793238462643383279502884197, 10**39)
 _LOG_2 = Fraction(693147180559945309417232121458176568075, 10**39)
+_FEW_LANES = 4
 
 # The nth coefficient of each power series, and the interval on which it is used.
 _SERIES: dict[str, tuple[Callable[[int], Fraction], float, float]] = {
@@ -41,8 +42,10 @@ def _coefficients(series: str, tolerance: float) -> list[float]:
 
 
 def _polynomial(series: str, x: Value) -> Value:
-    """Estrin's scheme, whose chain of dependent operations is the shortest."""
+    """Estrin's scheme has the shortest chain of operations. Horner's has the fewest, which counts in many lanes."""
     terms = [x.like(c) for c in _coefficients(series, float(np.finfo(x.module.dtype).eps))]
+    if x.lanes > _FEW_LANES:
+        return functools.reduce(lambda total, term: total * x + term, reversed(terms))
     while len(terms) > 1:
         terms = [terms[i] + x * terms[i + 1] if i + 1 < len(terms) else terms[i] for i in range(0, len(terms), 2)]
         x = x * x
