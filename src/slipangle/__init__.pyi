@@ -9,6 +9,7 @@ from .analysis.procedures.sine_with_dwell import sine_with_dwell_series as sine_
 from .analysis.procedures.sizing import steer_for as steer_for
 from .analysis.sensitivity import sensitivity as sensitivity
 from .analysis.step_check import check_time_step as check_time_step
+from .analysis.tire_fit import fit_tire as fit_tire
 from .control.abs import ABS as ABS
 from .control.callback import Callback as Callback
 from .control.drivers.lqr import LQRDriver as LQRDriver
@@ -37,6 +38,7 @@ from .maneuvers.braking import Braking as Braking
 from .maneuvers.follow_path import FollowPath as FollowPath
 from .maneuvers.replay import Replay as Replay
 from .maneuvers.step_steer import StepSteer as StepSteer
+from .plots.tires import plot_tires as plot_tires
 from .reporting.report import report as report
 from .roads.heights import Bump as Bump
 from .roads.heights import Profile as Profile

@@ -2,7 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
 
 from numpy.typing import ArrayLike
 from pydantic import Field
@@ -11,6 +11,9 @@ from slipangle.core import math
 from slipangle.core.math import Scalar
 from slipangle.core.record import Record, Unit
 from slipangle.core.symbolic import slope, traced
+
+if TYPE_CHECKING:
+    from slipangle.tires.properties import TireProperties
 
 TYPICAL_LOAD = 4000.0  # N; stands in where a tire names no nominal load
 _LIGHTEST_LOAD = 1.0  # N; a law is never asked about less, and its forces fade to zero below it
@@ -169,6 +172,12 @@ class Tire(Record):
         from slipangle.tires.evaluation import evaluate
 
         return evaluate(self, fz, slip_ratio, slip_angle, inclination, speed, friction_scale, pressure)
+
+    def properties(self, fz: float | str | None = None) -> "TireProperties":
+        """Stiffnesses, peaks and the equivalent B, C, D and E at a load, by default the nominal one."""
+        from slipangle.tires.properties import measure
+
+        return measure(self, self.reference_load() if fz is None else fz)
 
     def to_dict(self) -> dict[str, Any]:
         return {"law": type(self).__dict__.get("law") or type(self).__name__, **super().to_dict()}

@@ -5,7 +5,6 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from slipangle.core import math
-from slipangle.core.math import Scalar
 from slipangle.core.record import Unit
 from slipangle.tires.base import Contact, TireForces
 from slipangle.tires.linear import StiffnessTire
@@ -35,7 +34,3 @@ class Dugoff(StiffnessTire):
         demand = math.maximum(rolling, math.hypot(linear_x, linear_y) * (2 / limit))
         scale = (2 * demand - rolling) / demand**2
         return TireForces(scale * linear_x, scale * linear_y)
-
-    def out_of_range(self, contact: Contact) -> Scalar:
-        """Past 45° of slip angle the tire is drifting, which the law was not made for."""
-        return math.abs(contact.lateral_slip) > 1.0

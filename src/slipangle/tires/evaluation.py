@@ -27,6 +27,15 @@ _COMPILED: dict[tuple[int, int], Mapped] = {}
 
 def evaluate(tire: Tire, *inputs: Any) -> TireForces:
     """`Tire.forces`, with its arguments in order."""
+    points, shape = as_points(*inputs)
+    _, numbers, data = tire.flat
+    results = compiled_law(tire, len(points))(numbers, points, data)
+    results[:, np.isnan(points).any(axis=0)] = np.nan  # a minimum or a maximum in a law would swallow it
+    return TireForces(*(row.reshape(shape)[()] for row in results))
+
+
+def as_points(*inputs: Any) -> tuple[Any, tuple[int, ...]]:
+    """The `INPUTS`, checked and broadcast, as [input, point], and their common shape. The pressure may be None."""
     given = inputs[:-1] if inputs[-1] is None else inputs
     arrays = [_numbers(name, value) for name, value in zip(INPUTS, given, strict=False)]
     try:
@@ -34,13 +43,14 @@ def evaluate(tire: Tire, *inputs: Any) -> TireForces:
     except ValueError:
         shapes = ", ".join(f"{name} {array.shape}" for name, array in zip(INPUTS, arrays, strict=False) if array.ndim)
         raise InputError(f"The shapes do not broadcast: {shapes}. For a grid, write fz=loads[:, None].") from None
-    points = np.array(arrays).reshape(len(arrays), -1)
-    structure, numbers, data = tire.flat
-    if (key := (structure, len(points))) not in _COMPILED:
-        _COMPILED[key] = _compile(tire, len(points))
-    results = _COMPILED[key](numbers, points, data)
-    results[:, np.isnan(points).any(axis=0)] = np.nan  # a minimum or a maximum in a law would swallow it
-    return TireForces(*(row.reshape(arrays[0].shape)[()] for row in results))
+    return np.array(arrays).reshape(len(arrays), arrays[0].size), arrays[0].shape
+
+
+def compiled_law(tire: Tire, inputs: int) -> Mapped:
+    """From the tire's numbers and that many of the `INPUTS` to its five forces and moments."""
+    if (key := (tire.flat.structure, inputs)) not in _COMPILED:
+        _COMPILED[key] = _compile(tire, inputs)
+    return _COMPILED[key]
 
 
 def _numbers(name: str, value: Any) -> Any:

@@ -46,6 +46,10 @@ class StiffnessTire(Tire):
         )
         return growth * slip, growth * cornering
 
+    def out_of_range(self, contact: Contact) -> Scalar:
+        """Past 45° of slip angle the tire is drifting, which these laws were not made for."""
+        return math.abs(contact.lateral_slip) > 1.0
+
 
 class Linear(StiffnessTire):
     """Forces in proportion to slip, without a limit. Given a `friction`, it becomes a Dugoff tire."""

@@ -1,7 +1,8 @@
 """A tire given by its measured pure-slip curves."""
 
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from slipangle.core import math
@@ -40,6 +41,26 @@ class TableTire(Tire):
     slip_relaxation_over_slip: Annotated[Table | None, Unit("", ("", ""))] = None
     """A factor on `slip_relaxation_length`, over the magnitude of the lagged slip ratio."""
     slip_relaxation_over_load: Annotated[Table | None, Unit("", ("N", ""))] = None
+
+    @classmethod
+    def from_tire(cls, tire: Tire, **more: Any) -> Self:
+        """Another tire's pure-slip curves, without their offsets, up to three times its nominal load."""
+        nominal = tire.reference_load()
+        loads = nominal * np.array([0.125, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 2.5, 3])
+        both_ways = np.array([1.0, -1.0])[:, None, None]
+        ratios, angles = np.geomspace(0.002, 1, 50), np.geomspace(0.002, math.pi / 2, 50)
+        braking = tire.forces(loads, slip_ratio=both_ways * ratios[:, None])
+        cornering = tire.forces(loads, slip_angle=both_ways * angles[:, None])
+
+        def table(slip: Any, values: Any) -> dict[str, Any]:
+            return {"slip": slip, "load": loads, "values": (values[0] - values[1]) / 2}
+
+        tables = {
+            "fx": table(ratios, braking.fx),
+            "fy": table(angles, -cornering.fy),
+            "mz": table(angles, cornering.mz),
+        }
+        return cls(**{**tables, "nominal_load": nominal, **more})
 
     @model_validator(mode="after")
     def _check_tables(self) -> Self:

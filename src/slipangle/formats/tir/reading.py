@@ -24,7 +24,10 @@ ADAMS_NAMES = {
 }
 _FIT_TYPES = {5: "5.0", 6: "5.2", 21: "5.2", 52: "5.2", 61: "6.1", 62: "6.2"}
 _SIDES = {"LEFT": "left", "RIGHT": "right", "SYMMETRIC": "left", "UNKNOWN": "left", "": "left"}
-_STANDARD = (*(name.removesuffix("_COEFFICIENTS") for name in SECTIONS), "TIRE_CONDITIONS", "TYRE_CONDITIONS")
+_STANDARD = (
+    *(name.removesuffix("_COEFFICIENTS") for name in SECTIONS),
+    *names("TIRE_CONDITIONS TYRE_CONDITIONS COEFFICIENTS"),
+)
 _SETTINGS = names("FITTYP PROPERTY_FILE_FORMAT USE_MODE TYRESIDE TIRESIDE FE_METHOD LIP")
 _MAY_BE_BLANK = {*UNITS, *(key for keys in RANGES for key in keys)} - set(REQUIRED)
 _ZERO_IS_ABSENT = {*OPTIONAL, "LONGVL", "VXLOW", "Q_RE0", "LCZ"} - {"QSY7", "VERTICAL_DAMPING"}
@@ -42,7 +45,7 @@ def read_tir(path: PathLike, encoding: str | None = None) -> FullMagicFormula:
     values: dict[str, Any] = _numbers(entries, version, sizes)
     if "VERTICAL_STIFFNESS" not in values and "QFZ1" in entries:
         values["VERTICAL_STIFFNESS"] = _stiffness_at_nominal_load(entries, values)
-    settings = _settings(entries, values, version) | {"version": version}
+    settings = _settings(entries, values, version)
     unused = _unused(sections, standard, version, relaxation=settings["relaxation"])
     try:
         tire = FullMagicFormula(**values, **settings, name=as_path(path).stem, unused=tuple(unused))
@@ -135,7 +138,7 @@ def _stiffness_at_nominal_load(entries: dict[str, Entry], values: dict[str, floa
 
 
 def _settings(entries: dict[str, Entry], values: dict[str, float], version: str) -> dict[str, Any]:
-    """What [MODEL] says of side, combined slip and relaxation. A symmetric tire loses its offsets in `values`."""
+    """Version, side, combined slip and relaxation. A symmetric tire loses its offsets in `values`."""
     named = entries.get("TYRESIDE") or entries.get("TIRESIDE")
     word = named.word.upper() if named else ""
     if named and word not in _SIDES:
@@ -147,6 +150,7 @@ def _settings(entries: dict[str, Entry], values: dict[str, float], version: str)
     uncombined = not all(values.get(key) for key in names("RBX1 RCX1 RBY1 RCY1"))
     ellipse = (uncombined or _asks_for_ellipse(entries)) and all(values.get(key) for key in _LONGITUDINAL)
     return {
+        "version": version,
         "side": "right" if (_SIDES[word] == "right") != (mode < 0) else "left",
         "combined_slip": "ellipse" if ellipse else "coefficients",
         "relaxation": abs(mode) >= 10,

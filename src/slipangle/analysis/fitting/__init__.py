@@ -1,0 +1,1 @@
+"""The parts of a fit: unknowns and their bounds, residuals, and the uncertainty of the result."""
