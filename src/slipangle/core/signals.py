@@ -38,22 +38,24 @@ _BODY = """
 time          | s       |         | Time                      | 时间         | Since the start of the run
 x             | m       |         | x                         | 纵向位置     | CG position along the road
 y             | m       |         | y                         | 侧向位置     | CG position to the left
-z             | m       | mm      | Heave                     | 垂向位移     | CG rise above its place at rest
+z             | m       | mm      | Heave                     | 垂向位移     | Rise of the body at the CG, from rest
 yaw           | rad     | deg     | Yaw angle                 | 横摆角       | Heading, positive to the left
 vx            | m/s     | km/h    | Longitudinal velocity     | 纵向速度     | CG velocity along the heading
 vy            | m/s     |         | Lateral velocity          | 侧向速度     | CG velocity to the left
-vz            | m/s     |         | Vertical velocity         | 垂向速度     | CG velocity upward
+vz            | m/s     |         | Vertical velocity         | 垂向速度     | Of the body at the CG, upward
 speed         | m/s     | km/h    | Speed                     | 车速         | Horizontal speed, without sign
 yaw_rate      | rad/s   | deg/s   | Yaw rate                  | 横摆角速度   | Positive to the left
 yaw_acceleration | rad/s^2 | deg/s^2 | Yaw acceleration       | 横摆角加速度 | Rate of change of yaw rate
 ax            | m/s^2   | g       | Longitudinal acceleration | 纵向加速度   | Horizontal, at the CG
 ay            | m/s^2   | g       | Lateral acceleration      | 侧向加速度   | Horizontal, at the CG
-az            | m/s^2   | g       | Vertical acceleration     | 垂向加速度   | Without gravity
+az            | m/s^2   | g       | Vertical acceleration     | 垂向加速度   | Of the body at the CG, without gravity
 sideslip      | rad     | deg     | Sideslip                  | 质心侧偏角   | Velocity left of the heading
 roll          | rad     | deg     | Roll angle                | 侧倾角       | Positive right side down
 pitch         | rad     | deg     | Pitch angle               | 俯仰角       | Positive nose down
 roll_rate     | rad/s   | deg/s   | Roll rate                 | 侧倾角速度   | Rate of change of roll
 pitch_rate    | rad/s   | deg/s   | Pitch rate                | 俯仰角速度   | Rate of change of pitch
+roll_acceleration | rad/s^2 | deg/s^2 | Roll acceleration     | 侧倾角加速度 | Rate of change of roll rate
+pitch_acceleration | rad/s^2 | deg/s^2 | Pitch acceleration   | 俯仰角加速度 | Rate of change of pitch rate
 drag          | N       |         | Aerodynamic drag          | 空气阻力     | Positive rearward
 path_error    | m       |         | Path error                | 横向偏差     | CG left of the path
 heading_error | rad     | deg     | Heading error             | 航向偏差     | Heading left of the path's
@@ -84,6 +86,8 @@ road_friction |       |     | Friction           | 附着系数     | The tire's
 contact_vx    | m/s   |     | Contact velocity   | 轮心纵向速度 | Of the wheel, along its heading
 contact_vy    | m/s   |     | Sliding velocity   | 轮心侧向速度 | Of the wheel, to its left
 travel        | m     | mm  | Suspension travel  | 悬架动行程   | Jounce, from the position at rest
+travel_rate   | m/s   |     | Travel rate        | 悬架运动速度 | Rate of change of travel
+road_height   | m     | mm  | Road height        | 路面高度     | Under the wheel, above the road's plane
 ground_clearance | m  | mm  | Ground clearance   | 车轮离地高度 | Of a lifted tire above the road
 camber        | rad   | deg | Camber             | 外倾角       | Positive with the top leaning outward
 """
@@ -91,7 +95,7 @@ _WHEEL_COMMANDS = """
 drive_torque   | N*m |    | Drive torque   | 驱动力矩     | Positive forward
 brake_torque   | N*m |    | Brake torque   | 制动力矩     | A capacity, zero or more, against the spin
 friction_scale |     |    | Friction scale | 附着比例系数 | Multiplies the road's friction; normally 1
-road_height    | m   | mm | Road height    | 路面高度     | Under the wheel; a command adds to the road's
+height_offset  | m   | mm | Height offset  | 路面附加高度 | Adds to the road's height under the wheel
 active_force   | N   |    | Active force   | 主动悬架力   | Pushes body and wheel apart
 """
 

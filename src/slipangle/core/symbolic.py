@@ -16,6 +16,9 @@ T = TypeVar("T")
 GUARDED = "only_if"
 """The name of a CasADi function whose outputs are all zero when its first input is."""
 
+REPEATED = "repeated"
+"""The name of a CasADi function that only calls another again and again, on its outputs and the remaining inputs."""
+
 
 def column(values: Iterable[Scalar]) -> Any:
     """Scalars as one dense SX column, also when there are none."""
@@ -71,6 +74,21 @@ def only_if(condition: Scalar, function: Callable[..., T], *arguments: Any) -> T
     if not isinstance(condition, ca.SX):
         return guarded(*row)
     return _as_calls(guarded, row, [list(tree.leaves(row).values())], GUARDED)[0]
+
+
+def repeated(function: Callable[[T], T], start: T, times: int) -> T:
+    """`function` applied to its own result, which keeps its structure. The engine compiles it once, as a loop."""
+    first = list(tree.leaves(start).values())
+    formal = ca.SX.sym("carried", len(first))
+    following = column(tree.leaves(function(_filled(start, ca.vertsplit(formal)))).values())
+    own = {x.element_hash() for x in ca.vertsplit(formal)}
+    captured = column(x for x in ca.symvar(following) if x.element_hash() not in own)
+    arguments, options = ca.vertcat(formal, captured), {"never_inline": True}
+    once, result = ca.Function("once", [arguments], [following], options), formal
+    for _ in range(times):
+        result = once(ca.vertcat(result, captured))
+    loop = ca.Function(REPEATED, [arguments], [result], options)
+    return _filled(start, ca.vertsplit(loop(ca.vertcat(column(first), captured))))
 
 
 def _as_calls(

@@ -21,6 +21,7 @@ STEERING_INPUTS: dict[str, float | None] = {"road_wheel": 0.0, "hand_wheel": 0.0
 TORQUE_INPUTS: dict[str, float | None] = dict.fromkeys(
     ("drive_torque", "brake_torque", "total_drive_torque", "total_brake_torque"), 0.0
 )
+HEIGHT_INPUTS: dict[str, float | None] = {"height_offset": 0.0, "active_force": 0.0}
 
 
 class Model(Plant):
@@ -33,6 +34,8 @@ class Model(Plant):
     events: ClassVar[Mapping[str, str]] = {
         "spin": "the car spins: it moves faster sideways than forward",
         "wheel_lift": "the {wheel} wheel lifts",
+        "two_wheel_lift": "both wheels of one side lift",
+        "rollover": "the car rolls over",
         "wheel_lock": "the {wheel} wheel locks",
         "tire_out_of_range": "the {wheel} tire leaves the range in which its law holds",
     }

@@ -1,7 +1,8 @@
-"""Wheel loads of a car without suspension."""
+"""Wheel loads of a car without heave and pitch, and the signs that a car is tipping."""
 
 from slipangle.core import math
 from slipangle.core.math import Scalar
+from slipangle.system.block import Values
 from slipangle.vehicle.vehicle import Vehicle
 
 
@@ -26,3 +27,15 @@ def wheel_loads(car: Vehicle, pressing: Scalar, ax: Scalar, ay: Scalar) -> list[
         *split_axle(front, ay * (lever * share / car.front.track)),
         *split_axle(rear, ay * (lever * (1 - share) / car.rear.track)),
     ]
+
+
+def lifting(loads: list[Scalar]) -> Values:
+    fl, fr, rl, rr = loads
+    return {"two_wheel_lift": math.minimum(fl + rl, fr + rr) <= 0}
+
+
+def rolled_over(car: Vehicle, roll: Scalar, pitch: Scalar) -> Scalar:
+    """Whether the CG has passed over the wheels, to the side or endways."""
+    sideways = math.atan2((car.front.track + car.rear.track) / 4, car.cg_height)
+    endways = math.minimum(math.atan2(math.maximum(car.cg_to_front, car.cg_to_rear), car.cg_height), 1.3)
+    return math.maximum(math.abs(roll) - sideways, math.abs(pitch) - endways) > 0

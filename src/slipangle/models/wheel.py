@@ -9,7 +9,8 @@ from slipangle.core.signals import WHEELS, Signals
 from slipangle.system.block import Values
 from slipangle.tires.base import TireForces
 from slipangle.tires.contact import HOLDING_STATES, SLOW, Footprint, tire_response, tire_state
-from slipangle.vehicle.vehicle import Wheel
+from slipangle.vehicle.curves import read
+from slipangle.vehicle.vehicle import Vehicle, Wheel
 
 
 class WheelResponse(NamedTuple):
@@ -18,6 +19,8 @@ class WheelResponse(NamedTuple):
     forces: TireForces
     rates: Values
     signals: Values
+    braking: Scalar = 0.0
+    """The torque that the brake gives, positive against forward spin."""
 
 
 def initial_wheel(wheel: Wheel, speed: Scalar) -> Values:
@@ -48,7 +51,19 @@ def spinning_wheel(
     signals |= forces._asdict()
     signals["wheel_lift"] = foot.fz <= 0
     signals["wheel_lock"] = (math.abs(wheel_speed * radius) < 0.05 * math.abs(foot.vx)) * (math.abs(foot.vx) > SLOW)
-    return WheelResponse(forces, rates, signals)
+    return WheelResponse(forces, rates, signals, resisting + forces.my)
+
+
+def drive_torques(car: Vehicle, commanded: Sequence[Scalar], speeds: Sequence[Scalar], step: Scalar) -> list[Scalar]:
+    """The commanded torques, and what a viscous differential passes from the faster wheel to the slower."""
+    torques = list(commanded)
+    for left, axle in zip((0, 2), car.axles, strict=True):
+        if axle.differential is not None:
+            lead = speeds[left] - speeds[left + 1]
+            locking = axle.wheel_inertia / (2 * step) * math.abs(lead)  # any more would overshoot within a step
+            passed = math.clip(read(axle.differential, lead)[0], -locking, locking) / 2
+            torques[left : left + 2] = torques[left] - passed, torques[left + 1] + passed
+    return torques
 
 
 def _radius(wheel: Wheel, fz: Scalar, wheel_speed: Scalar) -> Scalar:

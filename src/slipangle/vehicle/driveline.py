@@ -33,8 +33,12 @@ class Driveline(Record):
     def conditions(self) -> list[Condition]:
         return [Condition(self.layout == "all" or self.front_share is None, "front_share", 'needs layout = "all".')]
 
+    @property
+    def driven_front_share(self) -> Scalar:
+        return {"front": 1.0, "rear": 0.0, "all": 0.5 if self.front_share is None else self.front_share}[self.layout]
+
     def wheel_torques(self, total: Scalar, wheel_speeds: Sequence[Scalar]) -> list[Scalar]:
-        share = {"front": 1.0, "rear": 0.0, "all": 0.5 if self.front_share is None else self.front_share}[self.layout]
+        share = self.driven_front_share
         if self.max_torque is not None:
             total = math.clip(total, -self.max_torque, self.max_torque)
         if self.max_power is not None:

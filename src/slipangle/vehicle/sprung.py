@@ -84,16 +84,24 @@ def axle_roll(axle: Axle) -> AxleRoll:
     )
 
 
+def roll_lever(car: Vehicle) -> Scalar:
+    """The moment that rolls the body, for each m/s² of steady lateral acceleration."""
+    return car.mass * car.cg_height - sum(_direct_moments(car))
+
+
 def steady_roll(car: Vehicle) -> tuple[Scalar, list[Scalar]]:
     """The roll angle, and each axle's moment of load transfer, for each m/s² of steady lateral acceleration."""
-    rolls = [axle_roll(axle) for axle in car.axles]
-    direct = [
+    stiffnesses, lever = [axle_roll(axle).stiffness for axle in car.axles], roll_lever(car)
+    angle = lever / (sum(stiffnesses) - g * lever)
+    return angle, [k * angle + moment for k, moment in zip(stiffnesses, _direct_moments(car), strict=True)]
+
+
+def _direct_moments(car: Vehicle) -> list[Scalar]:
+    """The load transfer that passes by the springs."""
+    return [
         roll.share * (2 * load / g * roll.center_height + roll.unsprung_lever)
-        for roll, load in zip(rolls, car.static_loads, strict=True)
+        for roll, load in zip(map(axle_roll, car.axles), car.static_loads, strict=True)
     ]
-    lever = car.mass * car.cg_height - sum(direct)
-    angle = lever / (sum(roll.stiffness for roll in rolls) - g * lever)
-    return angle, [roll.stiffness * angle + moment for roll, moment in zip(rolls, direct, strict=True)]
 
 
 def standing_conditions(car: Vehicle) -> list[Condition]:
@@ -120,8 +128,7 @@ def standing_conditions(car: Vehicle) -> list[Condition]:
                 "takes away more roll stiffness than the springs give.",
             ),
         ]
-    angle, moments = steady_roll(car)
-    upright = (angle * (sum(moments) - car.mass * car.cg_height) >= 0) * (sum(moments) > 0) + (car.cg_height <= 0)
+    upright = sum(axle_roll(axle).stiffness for axle in car.axles) > g * roll_lever(car)
     problem = "and the other springs and bars are too soft to keep the body upright. Stiffen them, or lower cg_height."
     return [*conditions, Condition(upright, "front.suspension.spring", problem)]
 
@@ -136,7 +143,7 @@ def inertia_conditions(car: Vehicle, axes: tuple[str, ...]) -> list[Condition]:
     ]
     if axes != names:
         return conditions
-    moments = car.roll_inertia, car.pitch_inertia, car.yaw_inertia
+    moments: tuple[Scalar, ...] = car.roll_inertia, car.pitch_inertia, car.yaw_inertia
     problem = "is impossible: no body has more inertia about one axis than about the other two together."
     conditions += [
         Condition(moment <= _SCATTER * (sum(moments) - moment), f"{name}_inertia", problem)

@@ -1,0 +1,180 @@
+"""The steering system: from the hand wheel through column, assist and linkage to the kingpins, and back.
+
+Angles and torques are those at the hand wheel. A part without inertia is in static balance, which a lag of
+two steps finds.
+"""
+
+from typing import NamedTuple
+
+from slipangle.core import math
+from slipangle.core.math import Scalar
+from slipangle.core.signals import Signals
+from slipangle.core.symbolic import slope
+from slipangle.core.table import Table
+from slipangle.core.vector import Vector
+from slipangle.models.corner import CornerResponse
+from slipangle.system.block import Values
+from slipangle.vehicle.curves import read
+from slipangle.vehicle.steering import SteeringSystem
+from slipangle.vehicle.vehicle import Vehicle
+
+UNITS = {
+    "column_angle": "rad",
+    "column_rate": "rad/s",
+    "column_torque": "N*m",
+    "pinion_angle": "rad",
+    "pinion_rate": "rad/s",
+    "lagged_pinion_angle": "rad",
+    "assist_torque": "N*m",
+    "friction_torque": "N*m",
+    "linkage_steer": "rad",
+    "kingpin_moment": "N*m",
+}
+AUXILIARY = ("column_torque", "lagged_pinion_angle", "linkage_steer")
+
+_STICKING = 0.015  # rad; the pinion turns about this far before its friction is fully built up
+_CREEP = 30.0  # s; friction at rest fades this slowly, which gives a steady state that is unique
+_STOP_FREQUENCY = 100.0  # rad/s, of the hand wheel on its stop
+
+
+class Position(NamedTuple):
+    free: Scalar
+    """1 while a torque steers, and not the commanded angle."""
+    hand_wheel: Scalar
+    pinion: Scalar
+    angles: list[Scalar]
+    leans: list[Scalar]
+    """Of the four wheels."""
+
+
+def steering_states(system: SteeringSystem | None) -> Values:
+    if system is None:
+        return {}
+    rubs = system.damping is not None or system.friction is not None
+    massless = system.road_wheel_inertia is None
+    present = {
+        "column_angle": system.hand_wheel_inertia is not None,
+        "column_rate": system.hand_wheel_inertia is not None,
+        "column_torque": massless,
+        "lagged_pinion_angle": massless and rubs,
+        "pinion_angle": not massless,
+        "pinion_rate": not massless,
+        "assist_torque": system.assist_lag is not None,
+        "friction_torque": system.friction is not None,
+        "linkage_steer": system.linkage_compliance is not None,
+    }
+    return {name: 0.0 for name, needed in present.items() if needed}
+
+
+def wheel_angles(car: Vehicle, road_wheel: Scalar, rear_road_wheel: Scalar) -> list[Scalar]:
+    """Of the four wheels, with a rigid linkage."""
+    front, rear = car.steering.axle_angles(road_wheel, rear_road_wheel)
+    return [*car.steering.front_angles(front, car.front.track, car.wheelbase), rear, rear]
+
+
+def steering_position(state: Signals, signals: Signals, car: Vehicle) -> Position:
+    free = (signals["hands_off"] > 0.5) + (signals["hand_wheel_torque"] != 0) > 0
+    if (system := car.steering.system) is None:
+        return Position(free, 0.0, 0.0, wheel_angles(car, signals["road_wheel"], signals["rear_road_wheel"]), [0.0] * 4)
+    pinion = hand_wheel = signals["hand_wheel"]
+    if system.hand_wheel_inertia is not None:
+        pinion = hand_wheel = math.where(free, state["column_angle"], hand_wheel)
+    if system.road_wheel_inertia is not None:
+        pinion = state["pinion_angle"]
+    elif system.column_stiffness is not None:
+        pinion = hand_wheel - state["column_torque"] * (1 / system.column_stiffness)
+    angles = wheel_angles(car, car.steering.to_road_wheel(pinion), signals["rear_road_wheel"])
+    front = [angle + state.get("linkage_steer", 0.0) for angle in angles[:2]]
+    # Turning about a tilted kingpin leans the wheel: into the turn by caster, and outward by inclination.
+    leans = [
+        -angle * (math.tan(system.caster) + side * math.tan(system.kingpin_inclination) / 2 * angle)
+        for angle, side in zip(front, (1.0, -1.0), strict=True)
+    ]
+    return Position(free, hand_wheel, pinion, front + angles[2:], [*leans, 0.0, 0.0])
+
+
+def steering_response(
+    state: Signals, signals: Signals, car: Vehicle, position: Position, corners: list[CornerResponse], lag: Scalar
+) -> tuple[Values, Values]:
+    """The rates of the steering's states, and its signals."""
+    if (system := car.steering.system) is None:
+        return {}, {"cannot_let_go": position.free}
+    moments = [_kingpin_moment(system, side, corner) for side, corner in zip((1.0, -1.0), corners, strict=False)]
+    gearing = [
+        slope(lambda x, i=i: wheel_angles(car, car.steering.to_road_wheel(x), 0.0)[i], position.pinion)  # type: ignore[misc]
+        for i in (0, 1)
+    ]
+    rates, torque = _pinion(system, state, car, position, moments[0] * gearing[0] + moments[1] * gearing[1], lag)
+    if system.linkage_compliance is not None:
+        rates["linkage_steer"] = (system.linkage_compliance * (moments[0] + moments[1]) - state["linkage_steer"]) / lag
+    outputs = {"hand_wheel_torque": torque, "column_torque": torque, "kingpin_moment": moments[0] + moments[1]}
+    if system.hand_wheel_inertia is None:
+        return rates, outputs | {"cannot_let_go": position.free}
+    return rates | _hand_wheel(system, state, signals, car, position.free, torque, lag), outputs | {
+        "hand_wheel_torque": math.where(position.free, signals["hand_wheel_torque"], torque),
+        "hand_wheel": position.hand_wheel,
+        "road_wheel": math.where(position.free, car.steering.to_road_wheel(position.hand_wheel), signals["road_wheel"]),
+    }
+
+
+def _kingpin_moment(system: SteeringSystem, side: Scalar, corner: CornerResponse) -> Scalar:
+    kingpin = Vector(-math.tan(system.caster), -side * math.tan(system.kingpin_inclination), 1.0)
+    across, along = corner.axis, Vector(corner.axis.y, -corner.axis.x)
+    to_center = across * (side * system.kingpin_offset) - along * system.caster_offset
+    return (kingpin * (1 / math.sqrt(kingpin.dot(kingpin)))).dot(corner.on_carrier + to_center.cross(corner.force))
+
+
+def _pinion(
+    system: SteeringSystem, state: Signals, car: Vehicle, position: Position, from_tires: Scalar, lag: Scalar
+) -> tuple[Values, Scalar]:
+    """The balance of torques on the pinion. Gives the rates of its states, and the torque in the column."""
+    rates: Values = {}
+    if system.road_wheel_inertia is not None:
+        torque = system.column_stiffness * (position.hand_wheel - position.pinion)
+        speed = rates["pinion_angle"] = state["pinion_rate"]
+    else:
+        torque, speed = state["column_torque"], 0.0
+        if "lagged_pinion_angle" in state:
+            speed = rates["lagged_pinion_angle"] = (position.pinion - state["lagged_pinion_angle"]) * (1 / lag)
+
+    assist, gain = _assist(system, torque)
+    if system.assist_lag is not None:
+        rates["assist_torque"] = (assist - state["assist_torque"]) * (1 / math.maximum(system.assist_lag, lag))
+        assist, gain = state["assist_torque"], gain * lag / math.maximum(system.assist_lag, lag)
+    resisting, damping = read(system.damping, speed)
+    stiffness = damping / lag
+    if system.friction is not None:  # Dahl's law
+        friction, sliding = state["friction_torque"], math.clip(speed / _STICKING, -1 / lag, 1 / lag)
+        rates["friction_torque"] = system.friction * sliding - friction * (math.abs(sliding) + 1 / _CREEP)
+        resisting, stiffness = resisting + friction, stiffness + system.friction / _STICKING
+
+    excess = torque + assist + from_tires - resisting
+    if system.road_wheel_inertia is not None:
+        rates["pinion_rate"] = excess * (car.steering.ratio**2 / system.road_wheel_inertia)
+    else:
+        twisting = 0.0 if system.column_stiffness is None else stiffness / system.column_stiffness
+        rates["column_torque"] = -excess / (lag * (1 + math.maximum(gain, 0.0) + twisting))
+    return rates, torque
+
+
+def _assist(system: SteeringSystem, torque: Scalar) -> tuple[Scalar, Scalar]:
+    if not isinstance(system.assist, Table):
+        return read(system.assist, torque)
+    size, gain = system.assist.with_slope(math.abs(torque))
+    return math.direction(torque) * size, gain
+
+
+def _hand_wheel(
+    system: SteeringSystem, state: Signals, signals: Signals, car: Vehicle, free: Scalar, torque: Scalar, lag: Scalar
+) -> Values:
+    """While the wheel is held its states follow the command, so that it is let go from where it is."""
+    angle, rate = state["column_angle"], state["column_rate"]
+    lock = car.steering.to_hand_wheel(system.lock)
+    beyond = angle - math.clip(angle, -lock, lock)
+    stop = _STOP_FREQUENCY * (_STOP_FREQUENCY * beyond + (beyond != 0) * rate)
+    pushed = (signals["hand_wheel_torque"] - torque) * (1 / system.hand_wheel_inertia) - stop
+    following = (signals["hand_wheel"] - angle) * (1 / lag)
+    return {
+        "column_angle": math.where(free, rate, following),
+        "column_rate": math.where(free, pushed, (following - rate) * (1 / lag)),
+    }
