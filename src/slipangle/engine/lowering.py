@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 
 from slipangle.core.errors import InputError
-from slipangle.core.symbolic import GUARDED
+from slipangle.core.symbolic import GUARDED, REPEATED
 from slipangle.engine import vector_math as vm
 from slipangle.engine.ir import Module, Value, gathered, innermost
 from slipangle.engine.tape import Tape
@@ -103,7 +103,7 @@ class Lowering:
     def _call(self, callee: Tape, calls: list[list[Value]], lanes: int) -> list[list[Value]]:
         """Several calls of one function as a single, wider one."""
         inputs = [gathered(parts) for parts in zip(*calls, strict=True)]
-        lower = self._guarded if callee.name == GUARDED else self
+        lower = {GUARDED: self._guarded, REPEATED: self._repeated}.get(callee.name, self)
         outputs = lower(callee, inputs, lanes * len(calls))
         if len(calls) == 1:
             return [outputs]
@@ -122,6 +122,21 @@ class Lowering:
             scope.store(output, slot, 0)
         scope.lines.append(f"br label %{label}.done\n{label}.done:")
         return [scope.load(slot, 0, lanes) for slot in slots]
+
+    def _repeated(self, tape: Tape, inputs: Sequence[Value], lanes: int) -> list[Value]:
+        """A loop in place of the tape's many calls of one function, whose outputs are its next first inputs."""
+        scope, label = innermost(inputs), self.module.fresh()
+        times, one = sum(node.operation == "call" for node in tape.nodes), self.module.constant(1.0, 1)
+        slots, counter = [self.module.variable(inputs[0].kind) for _ in tape.outputs], self.module.variable(one.kind)
+        for slot, first in [*zip(slots, inputs, strict=False), (counter, one)]:
+            scope.store(first, slot, 0)
+        scope.lines.append(f"br label %{label}.again\n{label}.again:")
+        carried, count = [scope.load(slot, 0, lanes) for slot in slots], scope.load(counter, 0, 1)
+        following = self(tape.callees[0], [*carried, *inputs[len(slots) :]], lanes)
+        for slot, value in [*zip(slots, following, strict=True), (counter, count + 1.0)]:
+            scope.store(value, slot, 0)
+        scope.lines.append(f"br {count < float(times)}, label %{label}.again, label %{label}.done\n{label}.done:")
+        return following
 
     def _load(self, index: Value) -> Value:
         """Read table data. The index is clamped, NaN included, so a diverged run reads no stray memory."""

@@ -58,7 +58,9 @@ class EightDof(SevenDof):
         lever = roll_lever(car) / car.mass  # how far the CG swings aside for each radian of roll
         steering = wheel_angles(car, signals["road_wheel"], signals["rear_road_wheel"])
         loads, poses, travels, held_up = [], [], [], 0.0
-        for index, (axle, load) in enumerate(zip(car.axles, axle_loads(car, pressing, state["transfer_ax"]), strict=True)):
+        for index, (axle, load) in enumerate(
+            zip(car.axles, axle_loads(car, pressing, state["transfer_ax"]), strict=True)
+        ):
             pair = slice(2 * index, 2 * index + 2)
             moment, roll = _axle_moment(state, car, index, signals["active_force"][pair])
             left, right = split_axle(load, moment * (1 / axle.track))

@@ -17,8 +17,8 @@ from slipangle.models.linkage import (
     COMPLIANCE_STATES,
     axle_roll_angle,
     guide,
-    suspension_forces,
     support_scales,
+    suspension_forces,
     yielding,
 )
 from slipangle.models.load_transfer import lifting, rolled_over
@@ -90,7 +90,9 @@ class FourteenDof(Model):
         cg, cg_drift = whole_cg(car.mass, sliders)
         body = _body(state, car, cg, cg_drift)
         steering = steering_position(state, signals, car)
-        corners = self._corners(wheel_states, signals, car, body, _guided(state, signals, car, sprung, sliders, steering))
+        corners = self._corners(
+            wheel_states, signals, car, body, _guided(state, signals, car, sprung, sliders, steering)
+        )
 
         air = _air(state, car, sprung)
         force, moment = (total(parts) for parts in zip(*(corner.on_body for corner in corners), strict=True))

@@ -51,7 +51,9 @@ class Ride(Model):
         springs = suspension_forces(car, travel, travel_rate, list(signals["active_force"]))
         forces: vertical.Coordinates = [0.0] * 7
         loads, heights, clearances = [], [], []
-        for i, (axle, wheel, row) in enumerate(zip(car.wheel_axles, car.wheels, vertical.travel_rows(body), strict=True)):
+        for i, (axle, wheel, row) in enumerate(
+            zip(car.wheel_axles, car.wheels, vertical.travel_rows(body), strict=True)
+        ):
             height, slope = self.road.profile(state["x"] + wheel.x, wheel.side)
             heights.append(height + signals["height_offset"][i])
             tire = TireSpring.of(axle, wheel)
