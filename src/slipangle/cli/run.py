@@ -36,7 +36,7 @@ _Ay = Annotated[str | None, Parameter(group=MANEUVER, help="Size the steering fo
 
 @Parameter(name="*")
 @dataclass(kw_only=True)
-class _Shown:
+class Shown:
     plot: Plot = None
     language: Language = "en"
     json: Json = False
@@ -59,7 +59,7 @@ class _Shown:
 
 @Parameter(name="*")
 @dataclass(kw_only=True)
-class _Saved(_Shown):
+class _Saved(Shown):
     out: Annotated[Path | None, Parameter(group=OUTPUT, help="Save the signals: .csv, .mat or .nc.")] = None
     signals: Annotated[str | None, Parameter(group=OUTPUT, help="Those to save, parted by commas. By default all.")] = (
         None
@@ -119,14 +119,14 @@ def _sections(result: Run) -> list[Section]:
     ]
 
 
-def _test(kind: type[Procedure], options: RunOptions, flags: Any, output: _Shown) -> int:
+def _test(kind: type[Procedure], options: RunOptions, flags: Any, output: Shown) -> int:
     output.check()
     outcome = kind(**flag_values(kind, flags)).run(options.load(), **options.simulate_options())
     output.show(outcome, outcome.sections())
     return FAILED if outcome.passed is False else 0
 
 
-def _command(work: Callable[..., Any], kind: type, **parameters: Any) -> Callable[..., Any]:
+def command_for(work: Callable[..., Any], kind: type, **parameters: Any) -> Callable[..., Any]:
     """`work` for one kind, with the signature from which the flags are made."""
 
     def command(**given: Any) -> Any:
@@ -153,9 +153,9 @@ def _maneuver_parameters(kind: type[Maneuver]) -> dict[str, Any]:
 def __getattr__(name: str) -> Callable[..., Any]:
     """The command of this name. Only the one that is called is built."""
     if name in MANEUVERS:
-        return _command(_drive, MANEUVERS[name], **_maneuver_parameters(MANEUVERS[name]))
+        return command_for(_drive, MANEUVERS[name], **_maneuver_parameters(MANEUVERS[name]))
     if name in PROCEDURES:
-        return _command(_test, PROCEDURES[name], flags=flags_of(PROCEDURES[name]), output=_Shown)
+        return command_for(_test, PROCEDURES[name], flags=flags_of(PROCEDURES[name]), output=Shown)
     raise AttributeError(name)
 
 

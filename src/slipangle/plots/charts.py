@@ -40,7 +40,7 @@ def draw(
     for spare in axes[len(charts) :]:
         spare.remove()
     if title and ax is None:
-        figure.suptitle(_literal(title), y=1 - 0.15 / figure.get_figheight(), fontsize=12)
+        figure.suptitle(literal(title), y=1 - 0.15 / figure.get_figheight(), fontsize=12)
     return finish(figure, path)
 
 
@@ -48,10 +48,10 @@ def _panel(chart: Chart, panel: Any, language: str) -> tuple[str, ...]:
     """Draw one chart, and give the labels of its lines."""
     results = 0
     for line in chart.lines:
-        label = line.label and _literal(line.label.say(language))
+        label = line.label and literal(line.label.say(language))
         panel.plot(chart.x.shown(line.x), chart.y.shown(line.y), label=label, **_style(line, results))
         results += line.kind in ("curve", "points")
-    panel.set(xlabel=_literal(chart.x.title(language)), ylabel=_literal(chart.y.title(language)))
+    panel.set(xlabel=literal(chart.x.title(language)), ylabel=literal(chart.y.title(language)))
     panel.ticklabel_format(useOffset=False)
     if chart.x.logarithmic:
         panel.set_xscale("log")
@@ -68,6 +68,6 @@ def _style(line: Line, index: int) -> dict[str, Any]:
     return {"guide": _GUIDE, "marks": _CONES}.get(line.kind) or line_style(index)
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     """Matplotlib would read what stands between two dollar signs as a formula, and hide a leading underscore."""
     return (" " * text.startswith("_") + text).replace("$", r"\$")

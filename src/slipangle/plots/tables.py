@@ -58,9 +58,14 @@ def number(value: float, digits: int = 4) -> str:
     return f"{value:.0f}" if 10**digits - 1 <= abs(value) < 1e9 else f"{value + 0.0:.{digits}g}"
 
 
+def readable_unit(unit: str, name: str = "") -> tuple[str, float]:
+    """The unit in which engineers read a figure, and its size in the SI `unit`."""
+    return ("%", 0.01) if name.endswith("overshoot") else _SHOWN.get(unit, (unit, 1.0))
+
+
 def quantity(value: float, unit: str, name: str = "") -> str:
     """An SI value as text such as ``7.62 deg/s``. A `name` that ends with overshoot makes it a percentage."""
-    shown, size = ("%", 0.01) if name.endswith("overshoot") else _SHOWN.get(unit, (unit, 1.0))
+    shown, size = readable_unit(unit, name)
     return "-" if math.isnan(value) else f"{number(value / size)} {pretty_unit(shown)}".rstrip()
 
 
