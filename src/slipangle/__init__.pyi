@@ -1,6 +1,7 @@
 from . import math as math
 from . import measurements as measurements
 from . import units as units
+from .analysis.baseline import compare_sweeps as compare_sweeps
 from .analysis.check import check as check
 from .analysis.compare import compare as compare
 from .analysis.fit import fit as fit
@@ -8,6 +9,7 @@ from .analysis.linear import linearize as linearize
 from .analysis.procedures.sine_with_dwell import sine_with_dwell_series as sine_with_dwell_series
 from .analysis.procedures.sizing import steer_for as steer_for
 from .analysis.sensitivity import sensitivity as sensitivity
+from .analysis.sobol import sobol_indices as sobol_indices
 from .analysis.step_check import check_time_step as check_time_step
 from .analysis.tire_fit import fit_tire as fit_tire
 from .control.abs import ABS as ABS
@@ -32,12 +34,15 @@ from .export.fmu import export_fmu as export_fmu
 from .formats.loading import load_vehicle as load_vehicle
 from .formats.logs import read_log as read_log
 from .formats.run_file import load_run as load_run
+from .formats.sweep_file import load_sweep as load_sweep
+from .formats.sweep_file import save_sweep as save_sweep
 from .formats.tire_file import load_tire as load_tire
 from .formats.tire_file import save_tire as save_tire
 from .maneuvers.braking import Braking as Braking
 from .maneuvers.follow_path import FollowPath as FollowPath
 from .maneuvers.replay import Replay as Replay
 from .maneuvers.step_steer import StepSteer as StepSteer
+from .plots.sweeps import plot_sweep as plot_sweep
 from .plots.tires import plot_tires as plot_tires
 from .reporting.report import report as report
 from .roads.heights import Bump as Bump

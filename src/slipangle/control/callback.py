@@ -20,7 +20,8 @@ class Callback(HostedBlock):
     """Names and units of its own values, which it may return beside the commands to have them recorded."""
 
     def __init__(self, function: Decide, period: float | str = 0.01, **values: Any) -> None:
-        super().__init__(**{"function": function, "period": period} | values)
+        values |= {"function": function, "period": period}
+        super().__init__(**values)
 
     @property
     def title(self) -> str:

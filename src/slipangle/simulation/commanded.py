@@ -1,6 +1,6 @@
 """The maneuver behind stepping and export: its commands come from outside, one step at a time."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -21,7 +21,7 @@ class Commanded(Maneuver):
     """Wheel by wheel. With ``target_speed`` among them, the car follows it."""
 
     @classmethod
-    def everything(cls, model: type[Model], speed: float | str, *, hold_speed: bool = False) -> "Commanded":
+    def everything(cls, model: type[Model], speed: Any, *, hold_speed: bool = False) -> "Commanded":
         """With all the inputs that a model has."""
         names = [*spread_wheels(model.inputs), *(["target_speed"] if hold_speed else [])]
         return cls(speed=speed, commands=tuple(dict.fromkeys(names)))

@@ -38,9 +38,8 @@ def _checked(name: str, value: Any, *, four: bool) -> Any:
     try:
         if isinstance(value, str):
             value = Unit(signal.unit if (signal := lookup(name)) else "").to_si(value)
-        numbers = (
-            [float(x) for x in value] if four and getattr(value, "ndim", 1) and hasattr(value, "__len__") else None
-        )
+        several = hasattr(value, "__len__") and getattr(value, "ndim", 1) > 0
+        numbers = [float(x) for x in value] if four and several else None
         if numbers is not None and len(numbers) != len(WHEELS):
             raise ValueError(value)
         total = float(value) if numbers is None else sum(numbers)

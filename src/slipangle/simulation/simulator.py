@@ -77,6 +77,7 @@ class Simulator:
         self._steps = self._scenario.whole_steps("period", self.period)
         self._system = self._scenario.compiled().system
         self._commands, self._signals = Places(maneuver.commands), Places(self._system.signals)
+        self._deadline = 0.0  # on the wall clock; zero before the first step
         self.reset()
 
     @property
@@ -116,7 +117,7 @@ class Simulator:
             )
         self._inputs[:] = self._idle
         self._commands.post(commands, self._inputs)
-        if self._pace and self._deadline is None:
+        if self._pace and not self._deadline:
             self._deadline = time.perf_counter()
         place = self._place
         end = place.step + self._steps
@@ -148,7 +149,7 @@ class Simulator:
         return self._resume()
 
     def _resume(self) -> Reading:
-        self._deadline: float | None = None
+        self._deadline = 0.0
         self.signals = Reading(self._signals, self._latest.copy())
         return self.signals
 
@@ -159,7 +160,7 @@ class Simulator:
         return divergence_error(self._system, self.time, self._run.states[:, 0])
 
     def _keep_pace(self, interval: float) -> None:
-        self._deadline += interval  # type: ignore[operator]
+        self._deadline += interval
         spare = self._deadline - time.perf_counter()
         if spare < 0:  # count from now, or one hiccup would be followed by a rush of steps
             self.missed_deadlines += 1

@@ -13,6 +13,8 @@ from slipangle.core.errors import unknown
 from slipangle.core.tree import Note
 from slipangle.system.block import Block
 
+__all__ = ["DRIVERS", "AnyDriver", "MPCDriver", "PreviewDriver"]
+
 DRIVERS: dict[str, type[Block]] = {"preview": PreviewDriver, "pid": PIDDriver, "lqr": LQRDriver, "mpc": MPCDriver}
 
 

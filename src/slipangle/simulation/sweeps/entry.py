@@ -1,6 +1,7 @@
 """The function `sweep`."""
 
 import contextlib
+import functools
 import importlib.metadata
 import math
 import warnings
@@ -23,10 +24,11 @@ from slipangle.simulation.sweeps.folder import Folder, identity
 from slipangle.simulation.sweeps.job import Job
 from slipangle.simulation.sweeps.one_by_one import why_no_lanes
 from slipangle.simulation.sweeps.outcome import Outcome
-from slipangle.simulation.sweeps.paths import check_path, unit_at
+from slipangle.simulation.sweeps.paths import checked_unit
 from slipangle.simulation.sweeps.plan import Plan, draw, make_plan
 from slipangle.simulation.sweeps.preparation import (
     BYTES_PER_RUN,
+    MAX_BYTES,
     check_size,
     valid_example,
     whole_number,
@@ -70,7 +72,7 @@ def sweep(
     folder: PathLike | None = None,
     chunk_size: int | None = None,
     progress: bool | None = None,
-    max_bytes: float = 4e9,
+    max_bytes: float = MAX_BYTES,
 ) -> "xr.Dataset":
     """Run many variants, and give their metrics, `status` and `reason` as an xarray Dataset in SI units.
 
@@ -131,10 +133,7 @@ def sweep(
 def _plan(
     base: Scenario, grid: Any, cases: Any, samples: Any, count: Any, sampling: str, seed: int, most: float
 ) -> Plan:
-    def unit_of(path: str) -> str:
-        check_path(base, path)
-        return unit_at(base, path)
-
+    unit_of = functools.partial(checked_unit, base)
     if (samples is None) != (count is None) or (samples is not None and cases is not None):
         raise InputError("samples= and count= go together, and take the place of cases=.")
     if samples is not None:

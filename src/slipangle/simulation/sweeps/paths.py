@@ -41,8 +41,9 @@ def changed(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
     return Scenario(car, maneuver, scenario.model.name, road, controllers, scenario.time_step)  # type: ignore[arg-type]
 
 
-def unit_at(scenario: Scenario, path: str) -> str:
+def checked_unit(scenario: Scenario, path: str) -> str:
     """The SI unit at a path. One that does not exist has none, and `changed` then says what is wrong."""
+    check_path(scenario, path)
     owners = _owners(scenario)
     owner, rest = _split(path, owners)
     try:

@@ -69,7 +69,7 @@ class Plan:
 
 def make_plan(grid: Any, cases: Any, unit_of: UnitOf) -> Plan:
     axes = {path: _axis(path, path, values, unit_of(path)) for path, values in _columns("grid", grid).items()}
-    columns = _read_cases(cases, unit_of) if isinstance(cases, str | os.PathLike) else _columns("cases", cases)
+    columns = read_cases(cases, unit_of) if isinstance(cases, str | os.PathLike) else _columns("cases", cases)
     labels = next((np.array(columns.pop(name)) for name in (CASE, "name") if name in columns), None)
     paired = {path: _axis(path, CASE, values, unit_of(path)) for path, values in columns.items()}
     lengths = {path: len(axis.values) for path, axis in paired.items()}
@@ -148,10 +148,10 @@ def _label(choice: Any) -> str:
     return getattr(choice, "name", None) or type(choice).__name__
 
 
-def _read_cases(file: Any, unit_of: UnitOf) -> dict[str, Any]:
+def read_cases(file: Any, unit_of: UnitOf, encoding: str | None = None) -> dict[str, Any]:
     """One column for each path, in SI units unless its header names another, as in ``maneuver.speed [km/h]``."""
     columns: dict[str, Any] = {}
-    for column in read_table(file).columns:
+    for column in read_table(file, encoding).columns:
         path = "_".join(column.name.lower().split())
         if path in columns:
             raise InputError(f"{file} has two columns named {path!r}. Remove one.")

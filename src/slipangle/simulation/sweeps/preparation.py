@@ -19,6 +19,7 @@ from slipangle.simulation.sweeps.plan import Plan
 from slipangle.vehicle.vehicle import full_paths
 
 BYTES_PER_RUN = 200  # about twenty metrics, a status and a reason
+MAX_BYTES = 4e9
 _TRIED = 500  # variants, in search of a valid one
 _AT_ONCE = 20_000  # variants
 
