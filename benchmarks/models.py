@@ -13,7 +13,7 @@ FIRST_RUN = """
 import time, warnings, slipangle as sa
 warnings.simplefilter("ignore")
 car = sa.load_vehicle("sedan").replace(tire=sa.load_tire("example"))
-step, simulate = sa.StepSteer(speed=20, road_wheel=0.02, duration=1), sa.simulate
+step, simulate = sa.StepSteer(speed=20, road_wheel=0.02, duration=2), sa.simulate
 start = time.process_time()
 simulate(car, step, model="14dof")["ay"]
 print(time.process_time() - start)

@@ -5,17 +5,20 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, Field
 
+from slipangle.control.drivers.base import SLOWEST, steady_angle
 from slipangle.control.input_shaper import Limits
 from slipangle.control.speed_holder import SpeedHolder
+from slipangle.core import math
 from slipangle.core.chart import Chart, Words, against, histories
 from slipangle.core.errors import InputError
 from slipangle.core.math import Scalar
 from slipangle.core.record import Condition, Unit
 from slipangle.core.signals import Signals
-from slipangle.core.trace import Metric, Trace
+from slipangle.core.trace import Event, Metric, Trace
 from slipangle.core.units import deg
 from slipangle.engine.problem import NO_INPUTS, Inputs
 from slipangle.maneuvers.measuring import steering_name
+from slipangle.roads.road import Road
 from slipangle.system.block import Block, Values
 from slipangle.vehicle.vehicle import Vehicle
 
@@ -41,6 +44,7 @@ Duration = Annotated[float, Unit("s"), Field(gt=0)]
 Moment = Annotated[float, Unit("s"), Field(ge=0)]
 
 _SPEED_HOLDER = SpeedHolder()
+_LEVEL_ROAD = Road()
 
 
 class Maneuver(Block, Limits):
@@ -76,6 +80,14 @@ class Maneuver(Block, Limits):
     def speed_holder(self) -> SpeedHolder:
         return _SPEED_HOLDER
 
+    def usual_road(self) -> Road:
+        """The road, unless the user gives one."""
+        return _LEVEL_ROAD
+
+    def observed(self, signals: Signals, car: Vehicle) -> Values:
+        """Signals for the metrics that follow from the car and its motion. A log gets them by the same equations."""
+        return {}
+
     def corners(self) -> list[float]:
         """The times at which a command jumps or changes its slope. Adaptive solvers stop at them."""
         return []
@@ -89,6 +101,10 @@ class Maneuver(Block, Limits):
 
         They are found from the trace and not from this record's numbers, which vary within a sweep.
         """
+        return []
+
+    def remarks(self, trace: Trace) -> list[Event]:
+        """Findings of one run that are no numbers."""
         return []
 
     def charts(self, trace: Trace) -> list[Chart]:
@@ -111,6 +127,8 @@ class SteeringManeuver(Maneuver):
     """An open-loop steering input, sized by one of two angles, at a held speed unless `coast` is set."""
 
     has_theory: ClassVar[bool] = True
+    usual_ay: ClassVar[float | None] = None
+    """Without either angle, the input is the one that gives the linear car this steady lateral acceleration."""
 
     road_wheel: RoadWheel = None
     """The size of the input as a front road-wheel angle. Positive is to the left."""
@@ -124,7 +142,8 @@ class SteeringManeuver(Maneuver):
         return not self.coast
 
     def conditions(self) -> list[Condition]:
-        one = (self.road_wheel is None) != (self.hand_wheel is None)
+        given = (self.road_wheel is not None) + (self.hand_wheel is not None)
+        one = given == 1 or (given == 0 and self.usual_ay is not None)
         return [
             *super().conditions(),
             Condition(one, "", "Give either road_wheel or hand_wheel, and not both."),
@@ -142,7 +161,14 @@ class SteeringManeuver(Maneuver):
             )
         ]
 
-    def commands(self, level: Scalar) -> Values:
+    def usual_angle(self, car: Vehicle) -> Scalar:
+        speed = math.maximum(math.abs(self.speed), SLOWEST)
+        return math.minimum(self.usual_ay * steady_angle(car, speed) / speed**2, LARGEST_ROAD_WHEEL / 2)
+
+    def commands(self, level: Scalar, car: Vehicle) -> Values:
         """The steering at `level` times its size, and the speed to hold."""
-        name, size = ("road_wheel", self.road_wheel) if self.hand_wheel is None else ("hand_wheel", self.hand_wheel)
-        return {name: level * size} | ({"target_speed": self.speed} if self.holds_speed else {})
+        if self.hand_wheel is not None:
+            steering = {"hand_wheel": level * self.hand_wheel}
+        else:
+            steering = {"road_wheel": level * (self.usual_angle(car) if self.road_wheel is None else self.road_wheel)}
+        return steering | ({"target_speed": self.speed} if self.holds_speed else {})

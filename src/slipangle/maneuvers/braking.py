@@ -7,11 +7,14 @@ from pydantic import Field
 
 from slipangle.core import math
 from slipangle.core.chart import Chart, Words, histories
+from slipangle.core.column import Array
+from slipangle.core.math import Scalar
 from slipangle.core.record import Condition, Unit
 from slipangle.core.signals import Signals
 from slipangle.core.trace import Metric, Trace
 from slipangle.maneuvers.base import Maneuver, Moment
-from slipangle.maneuvers.measuring import first_reaching, largest_size, take, value_at
+from slipangle.maneuvers.measuring import first_reaching, integral, last_true, peaks, take, value_at
+from slipangle.models.base import mean_radius
 from slipangle.system.block import Values
 from slipangle.vehicle.vehicle import Vehicle
 
@@ -28,11 +31,14 @@ class Braking(Maneuver):
     title: ClassVar[Words] = Words("Straight braking", "直线制动")
     endings: ClassVar[tuple[str, ...]] = ("at_rest",)
     outputs: ClassVar[dict[str, str]] = {"at_rest": "", "time_at_rest": "s"}
+    usual_deceleration: ClassVar[float | None] = None
 
     brake_torque: Annotated[Capacity | tuple[Capacity, Capacity, Capacity, Capacity] | None, Unit("N*m")] = None
     """At each wheel, or four values for fl, fr, rl and rr."""
     total_brake_torque: Annotated[Capacity | None, Unit("N*m")] = None
     """Of all wheels together, split by the car's brake bias."""
+    deceleration: Annotated[Capacity | None, Unit("m/s^2")] = None
+    """Or the total torque that would slow the car at this rate, if no wheel locks."""
     start: Moment = 0.0
     """When the brakes come on."""
     ramp: Moment = 0.0
@@ -45,11 +51,10 @@ class Braking(Maneuver):
         return self.start + _LONGEST if self.duration is None else self.duration
 
     def conditions(self) -> list[Condition]:
-        one = (self.brake_torque is None) != (self.total_brake_torque is None)
-        return [
-            *super().conditions(),
-            Condition(one, "", "Give either brake_torque or total_brake_torque, and not both."),
-        ]
+        given = sum(x is not None for x in (self.brake_torque, self.total_brake_torque, self.deceleration))
+        one = given == 1 or (given == 0 and self.usual_deceleration is not None)
+        problem = "Give exactly one of brake_torque, total_brake_torque and deceleration."
+        return [*super().conditions(), Condition(one, "", problem)]
 
     def initial_state(self, signals: Signals, car: Vehicle) -> Values:
         return {"time_at_rest": 0.0} if self.duration is None else {}
@@ -57,7 +62,9 @@ class Braking(Maneuver):
     def equations(self, state: Signals, signals: Signals, car: Vehicle) -> tuple[Values, Values]:
         level = math.ramp(signals["time"], self.start, self.ramp)
         if self.brake_torque is None:
-            commands = {"total_brake_torque": level * self.total_brake_torque}
+            wanted = self.usual_deceleration if self.deceleration is None else self.deceleration
+            total = torque_to_slow(car, wanted) if self.total_brake_torque is None else self.total_brake_torque
+            commands = {"total_brake_torque": level * total}
         else:
             torques = self.brake_torque if isinstance(self.brake_torque, tuple) else [self.brake_torque] * 4
             commands = {"brake_torque": [level * torque for torque in torques]}
@@ -76,13 +83,32 @@ class Braking(Maneuver):
         return histories(trace, "speed", "ax", "slip_ratio", "brake_torque", "fz", "pitch" if "pitch" in trace else "x")
 
 
+def equivalent_mass(car: Vehicle) -> Scalar:
+    """The mass, with what the spinning wheels add to it."""
+    return car.mass + sum(wheel.inertia / wheel.radius**2 for wheel in car.wheels)
+
+
+def torque_to_slow(car: Vehicle, deceleration: Scalar) -> Scalar:
+    return equivalent_mass(car) * deceleration * mean_radius(car)
+
+
+def brake_onset(trace: Trace) -> Array:
+    """The index of the last sample before the brakes come on. A log without their torque shows it in `ax`."""
+    if "total_brake_torque" in trace:
+        effort, idle = trace["total_brake_torque"], 1e-3
+    else:
+        effort, idle = -(trace["ax"] if "ax" in trace else np.gradient(trace["speed"], trace.time, axis=-1)), 0.1
+    most = np.fmax.reduce(effort, axis=-1)[..., None]
+    before = np.arange(effort.shape[-1]) < np.argmax(effort >= most / 2, axis=-1)[..., None]
+    off = before & (effort <= idle * most)
+    return np.where(off.any(axis=-1), last_true(off), 0)
+
+
 def stop_metrics(trace: Trace) -> list[Metric]:
     """Distance, time and deceleration from the moment the brakes come on, and how straight the car stayed."""
     time, speed = trace.time, trace["speed"].astype(float)
-    onset = np.maximum(np.argmax(trace["total_brake_torque"] > 0, axis=-1) - 1, 0)
+    onset, distance = brake_onset(trace), integral(time, speed)
     braking, first_speed = time >= time[onset][..., None], take(speed, onset)
-    steps = (speed[..., 1:] + speed[..., :-1]) / 2 * np.diff(time)
-    distance = np.concatenate([np.zeros_like(speed[..., :1]), np.cumsum(steps, axis=-1)], axis=-1)
     stop, high, low = (
         first_reaching(time, -speed, -level, braking) for level in (STOPPED, 0.8 * first_speed, 0.1 * first_speed)
     )
@@ -100,9 +126,5 @@ def stop_metrics(trace: Trace) -> list[Metric]:
             "m/s^2",
             "the speed does not fall from 80 to 10 % of its first value",
         ),
-        *(
-            Metric(f"{name}_peak", largest_size(trace[name]), trace.unit(name))
-            for name in ("yaw_rate", "yaw", "y")
-            if name in trace
-        ),
+        *peaks(trace, "yaw_rate", "yaw", "y"),
     ]

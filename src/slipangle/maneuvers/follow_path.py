@@ -9,12 +9,13 @@ from pydantic import Field, model_validator
 from slipangle.control.drivers import AnyDriver, MPCDriver, PreviewDriver
 from slipangle.control.drivers.base import response_time, steady_sideslip
 from slipangle.core import math
+from slipangle.core.chart import Words
 from slipangle.core.math import Scalar
 from slipangle.core.record import Condition, Unit
 from slipangle.core.signals import Signals
 from slipangle.core.trace import Metric, Trace
 from slipangle.maneuvers.base import Maneuver
-from slipangle.maneuvers.measuring import largest_size, last_true, mean_where, take
+from slipangle.maneuvers.measuring import last_true, mean_where, peaks, take
 from slipangle.roads.path import Path, PathPoint
 from slipangle.system.block import Block, Values
 from slipangle.vehicle.vehicle import Vehicle
@@ -112,6 +113,7 @@ class FollowPath(PathManeuver):
     """Drive along a path to its end, at its speed profile or else at `speed`."""
 
     name: ClassVar[str] = "follow-path"
+    title: ClassVar[Words] = Words("Path following", "路径跟踪")
     outputs: ClassVar[Mapping[str, str]] = {**PathManeuver.outputs, "path_end": ""}
     endings: ClassVar[tuple[str, ...]] = ("path_end",)
 
@@ -177,8 +179,7 @@ class FollowPath(PathManeuver):
 
 def tracking_metrics(trace: Trace) -> list[Metric]:
     """How closely the car kept to the line, and what that took."""
-    names = ("path_error", "heading_error", "ay", "sideslip", "road_wheel")
-    metrics = [Metric(f"{name}_peak", largest_size(trace[name]), trace.unit(name)) for name in names if name in trace]
+    metrics = peaks(trace, "path_error", "heading_error", "ay", "sideslip", "road_wheel")
     if "path_error" in trace:
         error = trace["path_error"]
         metrics.append(Metric("path_error_rms", np.sqrt(mean_where(error**2, ~np.isnan(error))), "m"))

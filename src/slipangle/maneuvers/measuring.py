@@ -1,11 +1,17 @@
 """Reading figures off signals. Time is the last axis, and each function works on any number of runs."""
 
+import functools
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from slipangle.core.column import Array
-from slipangle.core.trace import Trace
+from slipangle.core.trace import Metric, Trace
+
+GAIN_UNITS = {"yaw_rate": "1/s", "ay": "m/s^2/rad"}
+"""Of a response over the hand-wheel angle."""
+SPUN = "the car spins"
 
 
 def steering_name(trace: Trace) -> str:
@@ -75,3 +81,58 @@ def has_spun(trace: Trace) -> Any:
     if "sideslip" not in trace:
         return np.array(False)
     return (np.abs(np.abs(trace["sideslip"]) - np.pi / 2) < np.pi / 4).any(axis=-1)
+
+
+def peaks(trace: Trace, *names: str) -> list[Metric]:
+    """The value furthest from zero of each of these signals that the trace has."""
+    return [Metric(f"{name}_peak", largest_size(trace[name]), trace.unit(name)) for name in names if name in trace]
+
+
+def integral(time: Array, values: Array) -> Array:
+    """From the first sample up to each."""
+    steps = (values[..., 1:] + values[..., :-1]) / 2 * np.diff(time)
+    return np.concatenate([np.zeros_like(values[..., :1], float), np.cumsum(steps, axis=-1, dtype=float)], axis=-1)
+
+
+def run_by_run(measure: Callable[..., list[Metric]]) -> Callable[..., list[Metric]]:
+    """Lets a function that measures a single run, its first argument, take a batch of runs too."""
+
+    @functools.wraps(measure)
+    def batched(trace: Trace, *settings: Any) -> list[Metric]:
+        alive = ~np.isnan(trace[next(name for name in ("yaw_rate", "speed", "time") if name in trace)])
+        with np.errstate(divide="ignore", invalid="ignore"):
+            if alive.ndim == 1:
+                return measure(trace, *settings)
+            ends = np.maximum(last_true(alive) + 1, 2)
+            runs = [measure(_OneRun(trace, run, int(ends[run])), *settings) for run in np.ndindex(ends.shape)]
+        return [
+            same[0]._replace(value=np.reshape([float(metric.value) for metric in same], ends.shape))
+            for same in zip(*runs, strict=True)
+        ]
+
+    return batched
+
+
+class _Sliced(Mapping[str, Array]):
+    def __init__(self, batch: Trace, run: tuple[int, ...], end: int) -> None:
+        self._batch, self._run, self._end = batch, run, end
+
+    def __getitem__(self, name: str) -> Array:
+        values = self._batch[name]
+        return np.asarray((values if values.ndim == 1 else values[self._run])[: self._end], float)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._batch._signals
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._batch)
+
+    def __len__(self) -> int:
+        return len(self._batch)
+
+
+class _OneRun(Trace):
+    """One run of a batch, up to its end."""
+
+    def __init__(self, batch: Trace, run: tuple[int, ...], end: int) -> None:
+        super().__init__(_Sliced(batch, run, end), batch._units)

@@ -18,7 +18,7 @@ from slipangle.core.tree import Note
 from slipangle.engine.problem import Inputs
 from slipangle.maneuvers.base import FASTEST, LARGEST_HAND_WHEEL, LARGEST_ROAD_WHEEL, Duration, Maneuver
 from slipangle.maneuvers.input_file import read_inputs
-from slipangle.maneuvers.measuring import largest_size
+from slipangle.maneuvers.measuring import peaks
 from slipangle.system.block import Values
 from slipangle.vehicle.vehicle import Vehicle
 
@@ -92,8 +92,7 @@ class Replay(Maneuver):
         return {}, {name: signals[f"external.{name}"] for name in self.commands}
 
     def measure(self, trace: Trace) -> list[Metric]:
-        names = [name for name in ("yaw_rate", "ay", "sideslip", "roll") if name in trace]
-        return [Metric(f"{name}_peak", largest_size(trace[name]), trace.unit(name)) for name in names]
+        return peaks(trace, "yaw_rate", "ay", "sideslip", "roll")
 
 
 def _columns(inputs: Any) -> dict[str, Array]:

@@ -14,6 +14,7 @@ from slipangle.core.signals import Signals
 from slipangle.core.trace import Metric, Trace
 from slipangle.maneuvers.base import Duration, Moment, SteeringManeuver
 from slipangle.maneuvers.measuring import (
+    GAIN_UNITS,
     first_reaching,
     has_spun,
     highest,
@@ -53,9 +54,9 @@ class StepSteer(SteeringManeuver):
         time = signals["time"]
         level = math.ramp(time, self.start, self.ramp)
         if self.hold is None:
-            return {}, self.commands(level)
+            return {}, self.commands(level, car)
         release = self.start + self.ramp + self.hold
-        return {}, self.commands(level - math.ramp(time, release, self.ramp)) | {"released": time > release}
+        return {}, self.commands(level - math.ramp(time, release, self.ramp), car) | {"released": time > release}
 
     def corners(self) -> list[float]:
         up = [self.start, self.start + self.ramp]
@@ -75,12 +76,21 @@ def step_metrics(trace: Trace) -> list[Metric]:
     half_way = first_reaching(time, steering * np.sign(final)[..., None], np.abs(final) / 2)
     half_way = np.where(final == 0, np.nan, half_way)
     spun = has_spun(trace)
-    return [
-        metric
+    metrics = {
+        metric.name: metric
         for name in ("yaw_rate", "ay", "sideslip", "roll")
         if name in trace
         for metric in _response(trace, name, half_way, held, (early & ~late, late), spun)
-    ]
+    }
+    if "hand_wheel" in trace:
+        size = np.where(final == 0, np.nan, mean_where(trace["hand_wheel"], late))
+        for name, unit in GAIN_UNITS.items():
+            if steady := metrics.get(f"{name}_steady"):
+                why = metrics[f"{name}_overshoot"].undefined_because
+                metrics[f"{name}_gain"] = Metric(f"{name}_gain", steady.value / size, unit, why)
+    if (peak := metrics.get("yaw_rate_peak_time")) and (sideslip := metrics.get("sideslip_steady")):
+        metrics["tb_factor"] = Metric("tb_factor", peak.value * np.abs(sideslip.value), "s*rad", peak.undefined_because)
+    return list(metrics.values())
 
 
 def _response(

@@ -36,7 +36,8 @@ class TwoDof(Model):
         acceleration = Acceleration(-vy * yaw_rate, (front + rear) / car.mass, yaw_acceleration)
         rates, outputs = planar_motion({**state, "vx": vx}, acceleration)
         front_load, rear_load = car.static_loads
-        return rates | {"vx": 0.0}, outputs | {
+        catching_up = (vx - state["vx"]) / (2 * self.stable_step)  # a driver reads the speed from the state
+        return rates | {"vx": catching_up}, outputs | {
             "vx": vx,
             "slip_angle": [front_slip, front_slip, rear_slip, rear_slip],
             "fy": [front / 2, front / 2, rear / 2, rear / 2],

@@ -47,7 +47,9 @@ _SHOWN = {
     "m/s": ("km/h", kmh),
     "m/s^2": ("g", g),
     "rad/(m/s^2)": ("deg/g", deg / g),
-    "m/s^2/rad": ("g/deg", g / deg),
+    "m/s^2/rad": ("g/100deg", g / (100 * deg)),
+    "N*m/rad": ("N*m/deg", 1 / deg),
+    "N*m/(m/s^2)": ("N*m/g", 1 / g),
 }
 
 
@@ -60,11 +62,13 @@ def number(value: float, digits: int = 4) -> str:
 
 def readable_unit(unit: str, name: str = "") -> tuple[str, float]:
     """The unit in which engineers read a figure, and its size in the SI `unit`."""
-    return ("%", 0.01) if name.endswith("overshoot") else _SHOWN.get(unit, (unit, 1.0))
+    return ("%", 0.01) if "overshoot" in name or "yaw_rate_ratio" in name else _SHOWN.get(unit, (unit, 1.0))
 
 
 def quantity(value: float, unit: str, name: str = "") -> str:
-    """An SI value as text such as ``7.62 deg/s``. A `name` that ends with overshoot makes it a percentage."""
+    """An SI value as text such as ``7.62 deg/s``. The `name` of an overshoot makes it a percentage."""
+    if unit == "bool" and not math.isnan(value):
+        return "yes" if value else "no"
     shown, size = readable_unit(unit, name)
     return "-" if math.isnan(value) else f"{number(value / size)} {pretty_unit(shown)}".rstrip()
 

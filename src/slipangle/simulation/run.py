@@ -68,7 +68,7 @@ class Run(Result, Trace):
                 kind = without_wheel(name)
                 message = messages[kind].format(wheel=WHEEL_NAMES.get(name[-2:], ("",))[0].lower())
                 events.append(Event(float(self.time[np.argmax(active)]), kind, message))
-        return sorted(events) + super().events
+        return sorted(events + self.maneuver.remarks(self)) + super().events
 
     @property
     def record(self) -> dict[str, Any]:

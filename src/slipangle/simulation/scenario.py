@@ -25,7 +25,6 @@ from slipangle.system.system import System
 from slipangle.vehicle.vehicle import Vehicle
 
 _COMPILED: dict[Hashable, CompiledSystem] = {}
-_LEVEL_ROAD = Road()
 _USUAL_SAMPLE_PERIOD = 0.01
 _MOST_STEPS = 2_000_000_000
 
@@ -47,7 +46,7 @@ class Scenario:
     ) -> None:
         _require("car", car, Vehicle, "sa.load_vehicle(...)")
         _require("maneuver", maneuver, Maneuver, "sa.StepSteer(...)")
-        road = _LEVEL_ROAD if road is None else road
+        road = maneuver.usual_road() if road is None else road
         _require("road", road, Road, "sa.Road(friction=0.8)")
         self.car, self.maneuver, self.time_step = car, maneuver, seconds("time_step", time_step, most=0.1)
         stable_step = max(self.time_step, SHORTEST_STEP)

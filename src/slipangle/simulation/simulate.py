@@ -38,7 +38,7 @@ def simulate(
         car: From `load_vehicle`.
         maneuver: What the driver does, such as a `StepSteer`.
         model: The equations of motion, by name.
-        road: By default level, and without effect on the tires' friction.
+        road: By default level and without effect on the tires' friction, unless the maneuver names its own.
         controllers: They act in this order, each on the commands of those before it.
         solver: "heun", "rk4" or "euler" at a fixed step, or SciPy's adaptive "rk45", "lsoda" or "radau".
         time_step: The fixed step. Samples and controller periods are multiples of it, with any solver.

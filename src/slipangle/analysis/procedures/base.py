@@ -57,7 +57,7 @@ class Outcome(Result):
         return self._charts
 
     def sections(self) -> list[Section]:
-        rows = [[cell_text(cell) for cell in row] for row in self.table]
+        rows = [[quantity(cell.value, cell.unit, cell.name) for cell in row] for row in self.table]
         return [
             Section("Runs", rows, [cell.name for cell in self.table[0]] if rows else ()),
             Section("Figures", metric_rows(self.metric_units, self.metrics)),
@@ -68,10 +68,6 @@ class Outcome(Result):
     def _plain(self) -> Mapping[str, Any]:
         runs = [{cell.name: cell.value for cell in row} for row in self.table]
         return {"passed": self.passed, "verdict": self.verdict.english, **super()._plain(), "runs": runs}
-
-
-def cell_text(cell: Metric) -> str:
-    return ("no", "yes")[cell.value] if isinstance(cell.value, bool) else quantity(cell.value, cell.unit, cell.name)
 
 
 class Procedure(Record):
