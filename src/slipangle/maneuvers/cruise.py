@@ -12,6 +12,7 @@ from slipangle.maneuvers.base import Duration, Maneuver, Speed
 from slipangle.maneuvers.comfort import comfort_words, rms, weighted
 from slipangle.maneuvers.measuring import run_by_run
 from slipangle.roads.road import Road
+from slipangle.roads.roughness import rough_road
 from slipangle.system.block import Values
 from slipangle.vehicle.vehicle import Vehicle
 
@@ -32,7 +33,7 @@ class Cruise(Maneuver):
         return True
 
     def usual_road(self) -> Road:
-        return Road(heights="B")
+        return rough_road("B")
 
     def equations(self, state: Signals, signals: Signals, car: Vehicle) -> tuple[Values, Values]:
         return {}, {"target_speed": self.speed, "height_offset": 0.0}  # which asks for a model that has heave

@@ -65,13 +65,13 @@ class Squeal(SteeringManeuver):
     def corners(self) -> list[float]:
         return [self.start, self.start + 0.1]
 
-    def _onsets(self, trace: Trace) -> Array:
+    def onsets(self, trace: Trace) -> Array:
         """When each tire saturates, or infinity, with the wheels as the first axis."""
         times = [first_reaching(trace.time, trace[name], self.saturation) for name in per_wheel("utilization")]
         return np.nan_to_num(times, nan=np.inf, posinf=np.inf)
 
     def measure(self, trace: Trace) -> list[Metric]:
-        onsets, why = self._onsets(trace), "no tire saturates"
+        onsets, why = self.onsets(trace), "no tire saturates"
         first = np.where(np.isfinite(onsets.min(axis=0)), onsets.min(axis=0), np.nan)
         slips = [value_at(trace.time, trace[name], first) for name in per_wheel("slip_angle")]
         steered = first_reaching(trace.time, np.abs(trace["hand_wheel"]), 1e-6)
@@ -86,7 +86,7 @@ class Squeal(SteeringManeuver):
         ]
 
     def remarks(self, trace: Trace) -> list[Event]:
-        onsets = self._onsets(trace)
+        onsets = self.onsets(trace)
         if np.isfinite(onsets.min()):
             wheel = WHEEL_NAMES[WHEELS[onsets.argmin()]][0].lower()
             return [Event(float(onsets.min()), "saturation", f"the {wheel} tire saturates first")]

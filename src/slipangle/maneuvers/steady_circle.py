@@ -179,6 +179,9 @@ class ConstantSteer(SteadyCircle, SteeringManeuver):
         time = signals["time"]
         return {}, self.commands(math.ramp(time, 0, 1), car) | {"target_speed": self.speed + self.acceleration * time}
 
+    def measure(self, trace: Trace) -> list[Metric]:
+        return [metric for metric in super().measure(trace) if metric.name != "hand_wheel_gradient"]
+
 
 @run_by_run
 def _circle_metrics(trace: Trace, test: SteadyCircle) -> list[Metric]:

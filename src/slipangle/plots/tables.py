@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from slipangle.core.chart import pretty_unit
-from slipangle.core.units import deg, g, kmh
+from slipangle.core.units import deg, g, kmh, mm
 
 Rows = Sequence[Sequence[str]]
 
@@ -53,6 +53,9 @@ _SHOWN = {
 }
 
 
+_SHARES = ("overshoot", "yaw_rate_ratio", "ay_ratio", "load_ratio")
+
+
 def number(value: float, digits: int = 4) -> str:
     """Rounded to `digits`, without an exponent at everyday sizes. NaN is a dash."""
     if math.isnan(value):
@@ -62,7 +65,11 @@ def number(value: float, digits: int = 4) -> str:
 
 def readable_unit(unit: str, name: str = "") -> tuple[str, float]:
     """The unit in which engineers read a figure, and its size in the SI `unit`."""
-    return ("%", 0.01) if "overshoot" in name or "yaw_rate_ratio" in name else _SHOWN.get(unit, (unit, 1.0))
+    if not unit and any(word in name for word in _SHARES):
+        return "%", 0.01
+    if name.startswith("az_"):  # ISO 2631 states its bands in m/s²
+        return unit, 1.0
+    return ("mm", mm) if name.startswith("travel") and unit == "m" else _SHOWN.get(unit, (unit, 1.0))
 
 
 def quantity(value: float, unit: str, name: str = "") -> str:

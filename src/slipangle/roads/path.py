@@ -134,7 +134,8 @@ class Path(Record):
         length = 2 * np.pi * _positive("radius", abs(signed)) * _positive("turns", turns, "")
         heading = np.linspace(0, length / signed, _segments(length) + 1)
         x, y, curvature = signed * np.sin(heading), signed * (1 - np.cos(heading)), np.full_like(heading, 1 / signed)
-        return cls(**dict(zip(_GEOMETRY, (x, y, heading, curvature), strict=True)) | profiles | {"length": length})
+        geometry: dict[str, Any] = dict(zip(_GEOMETRY, (x, y, heading, curvature), strict=True))
+        return cls(**geometry | profiles | {"length": length})
 
     @classmethod
     def lane_change(

@@ -1,8 +1,9 @@
 """What every test procedure has: settings, a way to drive, and an outcome."""
 
 import inspect
+import math
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -89,3 +90,17 @@ class Procedure(Record):
         """Run with a function's keywords, of which some are settings and the rest go to `simulate`."""
         for_simulate = {name: value for name, value in options.items() if name in _FOR_SIMULATE}
         return cls(**{name: options[name] for name in options.keys() - for_simulate}).run(car, **for_simulate)
+
+
+def narrowed(fails: Callable[[float], bool], rising: Sequence[float], resolution: float) -> tuple[float, float]:
+    """The values just before and just after the first failure, or NaN for one that `rising` does not hold."""
+    good = bad = math.nan
+    for value in rising:
+        if fails(value):
+            bad = value
+            break
+        good = value
+    while bad - good > resolution:
+        middle = (good + bad) / 2
+        good, bad = (good, middle) if fails(middle) else (middle, bad)
+    return good, bad

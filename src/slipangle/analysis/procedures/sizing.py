@@ -1,18 +1,46 @@
 """The steering that gives a lateral acceleration, by which the standard tests size their inputs."""
 
 import math
-from typing import Any
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
 
 from slipangle.analysis.procedures.base import Drive
 from slipangle.core.errors import InputError
-from slipangle.core.record import Unit
-from slipangle.core.units import g, kmh
+from slipangle.core.record import Record, Unit
+from slipangle.core.chart import Words
+from slipangle.maneuvers.steady_circle import ConstantSpeed
+from slipangle.core.units import deg, g, kmh
 from slipangle.maneuvers.base import LARGEST_ROAD_WHEEL
 from slipangle.maneuvers.step_steer import StepSteer
 from slipangle.vehicle.vehicle import Vehicle
 
 _CLOSE = 1e-3
 _MOST_TRIES = 25
+
+NO_REFERENCE_ANGLE = Words("Not completed: the car does not reach 0.3 g", "未完成：车辆达不到 0.3 g")
+
+
+class SlowlyIncreasingSteer(Record):
+    """The ramp at 13.5°/s by which FMVSS 126, UN R140 and the fishhook size their steering."""
+
+    fit_from: Annotated[float, Unit("m/s^2"), Field(ge=0, lt=0.3 * g)] = 0.1 * g
+    """The angle for 0.3 g comes from a straight line, which is fitted from this lateral acceleration."""
+    fit_to: Annotated[float, Unit("m/s^2"), Field(gt=0.3 * g)] = 0.375 * g
+    """And up to this one."""
+
+    def reference_angle(self, drive: Drive, speed: float) -> float:
+        """The mean of both directions, each rounded to 0.1°, or NaN if the car does not reach 0.3 g."""
+        angles = []
+        for side in (1, -1):
+            run = drive(ConstantSpeed(speed=speed, hand_wheel_rate=side * 13.5 * deg, duration=12))
+            ay, angle = side * run["ay"], side * run["hand_wheel"]
+            fitted = (ay >= self.fit_from) & (np.maximum.accumulate(ay) <= self.fit_to)
+            if ay.max() < 0.3 * g or fitted.sum() < 3:
+                return math.nan
+            angles.append(round(np.polyval(np.polyfit(ay[fitted], angle[fitted], 1), 0.3 * g) / deg, 1))
+        return round(float(np.mean(angles)), 1) * deg
 
 
 def steer_for(car: Vehicle, *, ay: float | str, speed: float | str, **options: Any) -> float:
