@@ -88,6 +88,7 @@ from .tires.linear import Linear as Linear
 from .tires.magic_formula import MagicFormula as MagicFormula
 from .tires.table_tire import TableTire as TableTire
 from .vehicle.vehicle import Vehicle as Vehicle
-from slipangle.analysis.procedures.fishhook import fishhook_series as fishhook_series
-from slipangle.analysis.procedures.entry_speed import highest_entry_speed as highest_entry_speed
-from slipangle.analysis.procedures.squeal import squeal_threshold as squeal_threshold
+from .analysis.procedures.fishhook import fishhook_series as fishhook_series
+from .analysis.procedures.entry_speed import highest_entry_speed as highest_entry_speed
+from .analysis.procedures.squeal import squeal_threshold as squeal_threshold
+from .analysis.verification import verify as verify

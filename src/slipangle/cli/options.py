@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from cyclopts import Group, Parameter
 
-from slipangle import control
+from slipangle.control import CONTROLLERS
 from slipangle.cli.values import pairs, value_from_text
 from slipangle.core.errors import InputError, unknown
 from slipangle.core.record import Record
@@ -24,13 +24,12 @@ CAR, MANEUVER, SIMULATION, ROAD, OUTPUT = (
 )
 
 Json = Annotated[bool, Parameter(group=OUTPUT, help="Print the results as JSON, in SI units.", show_default=False)]
-Language = Annotated[Literal["en", "zh"], Parameter(group=OUTPUT, help="The language of a figure's labels.")]
+Language = Annotated[Literal["en", "zh"], Parameter(group=OUTPUT, help="The language of the labels.")]
 Plot = Annotated[Path | None, Parameter(group=OUTPUT, help="Save a figure: .png, .pdf or .svg.")]
 Model = Annotated[str, Parameter(group=SIMULATION, help=f"One of {', '.join(MODELS)}.")]
 Car = Annotated[str | None, Parameter(group=CAR, help="The same as --vehicle.", show_default=False)]
 
 _R = TypeVar("_R", bound=Record)
-_CONTROLLERS: dict[str, type[Block]] = getattr(control, "CONTROLLERS", {})
 
 
 def _option(group: Group, text: str, **more: Any) -> Parameter:
@@ -82,7 +81,7 @@ class RunOptions(CarOptions):
     """The car, the road and the controllers. Here --set also takes paths such as road.patches and abs.period."""
 
     model: Model = "7dof"
-    controller: Annotated[list[str], _option(SIMULATION, f"{', '.join(_CONTROLLERS)}. Repeatable, in order.")] = (
+    controller: Annotated[list[str], _option(SIMULATION, f"{', '.join(CONTROLLERS)}. Repeatable, in order.")] = (
         dataclasses.field(default_factory=list)
     )
     solver: Annotated[str | None, _option(SIMULATION, f"One of {', '.join(SOLVERS)}. By default heun.")] = None
@@ -120,11 +119,11 @@ class RunOptions(CarOptions):
         )
 
     def _chosen(self) -> dict[str, type[Block]]:
-        known = {_snake(name): kind for name, kind in _CONTROLLERS.items()}
+        known = {_snake(name): kind for name, kind in CONTROLLERS.items()}
         names = [_snake(name) for text in self.controller for name in text.split(",")]
         for name in names:
             if name not in known:
-                raise unknown("controller", name, _CONTROLLERS)
+                raise unknown("controller", name, CONTROLLERS)
             if names.count(name) > 1:
                 raise InputError(f"--controller gives {name} twice.")
         return {name: known[name] for name in names}
@@ -137,9 +136,15 @@ class RunOptions(CarOptions):
         others = {"road", *self._chosen()}
         settings = {path: text for path, text in self._settings().items() if _owner(path) not in others}
         for path in settings:
-            if _owner(path) in map(_snake, _CONTROLLERS) and _owner(path) not in Vehicle.model_fields:
+            if _owner(path) in map(_snake, CONTROLLERS) and _owner(path) not in Vehicle.model_fields:
                 raise InputError(f"--set {path} needs --controller {_owner(path)}.")
         return settings
+
+
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class SprungRunOptions(RunOptions):
+    model: Model = "14dof"
 
 
 def _snake(name: str) -> str:

@@ -33,7 +33,7 @@ class Cruise(Maneuver):
         return True
 
     def usual_road(self) -> Road:
-        return rough_road("B")
+        return Road(heights=rough_road("B"))
 
     def equations(self, state: Signals, signals: Signals, car: Vehicle) -> tuple[Values, Values]:
         return {}, {"target_speed": self.speed, "height_offset": 0.0}  # which asks for a model that has heave

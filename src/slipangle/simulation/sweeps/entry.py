@@ -34,7 +34,7 @@ from slipangle.simulation.sweeps.preparation import (
     whole_number,
     with_recording,
 )
-from slipangle.simulation.sweeps.progress import progress_bar
+from slipangle.plots.progress import progress_bar
 from slipangle.simulation.sweeps.step_choice import with_longest_step
 from slipangle.system.block import Block
 from slipangle.vehicle.vehicle import Vehicle

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 
 @contextlib.contextmanager
-def progress_bar(total: int, shown: bool | None) -> Iterator[Callable[[int], None]]:
+def progress_bar(total: int, shown: bool | None, label: str = "Runs") -> Iterator[Callable[[int], None]]:
     """A function that takes the number of further runs. By default the bar shows in a terminal only."""
     if not (sys.stderr is not None and sys.stderr.isatty() if shown is None else shown):
         yield lambda runs: None
@@ -14,7 +14,7 @@ def progress_bar(total: int, shown: bool | None) -> Iterator[Callable[[int], Non
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    columns = ("Runs", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(*columns, console=Console(stderr=True), transient=shown is None, redirect_stdout=False) as bar:
         task = bar.add_task("", total=total)
         yield lambda runs: bar.advance(task, runs)

@@ -1,0 +1,62 @@
+"""Charts and animations as the plain data from which the page's script draws them."""
+
+import html
+from typing import Any
+
+import numpy as np
+
+from slipangle.core.chart import Chart
+from slipangle.core.column import Array
+from slipangle.core.math import rotate
+from slipangle.core.signals import per_wheel
+from slipangle.maneuvers.course import outline
+from slipangle.simulation.run import Run
+
+_MOST_POINTS = 600
+_MOST_FRAMES = 3000
+
+
+def chart_data(chart: Chart, language: str) -> dict[str, Any]:
+    """Plotly reads tags in any text, so all text is escaped."""
+    lines = []
+    for line in chart.lines:
+        x, y = chart.x.shown(line.x), chart.y.shown(line.y)
+        kept = _outline_of(y)
+        label = html.escape(line.label.say(language), quote=False) if line.label else ""
+        lines.append({"x": _rounded(x[kept], 6), "y": _rounded(y[kept]), "label": label, "kind": line.kind})
+    x_title, y_title = (html.escape(axis.title(language), quote=False) for axis in (chart.x, chart.y))
+    return {"x": x_title, "y": y_title, "log": chart.x.logarithmic, "sameScale": chart.same_scale, "lines": lines}
+
+
+def car_data(run: Run, label: str) -> dict[str, Any]:
+    """A run from above: the body, the wheels, and each tire's force in the car's axes over its static load."""
+    car, frames = run.vehicle.completed(), slice(None, None, max(2, -(-len(run.time) // _MOST_FRAMES)))
+
+    def of(name: str, instead: Any = 0.0) -> Array:
+        return np.broadcast_to(run.get(name, instead), run.time.shape)[frames]
+
+    wheels = []
+    names = zip(*map(per_wheel, ("wheel_angle", "fx", "fy", "utilization")), strict=True)
+    for wheel, (angle, fx, fy, used) in zip(car.wheels, names, strict=True):
+        steer = of(angle, run["road_wheel"] * (wheel.x > 0))
+        force = (np.ravel(part) / wheel.static_load for part in rotate(of(fx), of(fy), steer))
+        histories = dict(zip(("angle", "fx", "fy", "used"), map(_rounded, (steer, *force, of(used))), strict=True))
+        wheels.append({"x": float(wheel.x), "y": float(wheel.y), "radius": float(wheel.radius), **histories})
+    motion = {name: _rounded(of(name), 6) for name in ("time", "x", "y", "yaw", "speed", "ay")}
+    body = np.array(outline(car), float).tolist()
+    return {"label": label, "body": body, "wheels": wheels, "cones": run.maneuver.cones(car), **motion}
+
+
+def _outline_of(values: Array) -> Array:
+    """The indices of few enough samples, with the highest and the lowest of each stretch among them."""
+    if len(values) <= _MOST_POINTS:
+        return np.arange(len(values))
+    width = -(-2 * len(values) // _MOST_POINTS)
+    stretches = np.nan_to_num(np.pad(values, (0, -len(values) % width), "edge")).reshape(-1, width)
+    starts = width * np.arange(len(stretches))
+    kept = np.concatenate([[0, len(values) - 1], starts + stretches.argmin(axis=1), starts + stretches.argmax(axis=1)])
+    return np.unique(np.minimum(kept, len(values) - 1))
+
+
+def _rounded(values: Array, digits: int = 4) -> list[float | None]:
+    return [float(f"{x:.{digits}g}") if np.isfinite(x) else None for x in np.round(values, 9).tolist()]

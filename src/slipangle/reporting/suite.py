@@ -1,0 +1,164 @@
+"""The tests of a report, and running those that a model can."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from slipangle.analysis.procedures.base import Drive
+from slipangle.analysis.procedures.entry_speed import EntrySpeed
+from slipangle.analysis.procedures.fishhook import FishhookSeries
+from slipangle.analysis.procedures.sine_with_dwell import SineWithDwellSeries
+from slipangle.analysis.procedures.sizing import steady_angle
+from slipangle.control.abs import ABS
+from slipangle.core.chart import Words
+from slipangle.core.errors import DivergedError
+from slipangle.core.units import g, kmh
+from slipangle.maneuvers import BrakeInTurn, Braking, ConstantRadius, Cruise, SplitBraking, StepSteer, SweepSteer
+from slipangle.roads.road import Road
+from slipangle.roads.roughness import rough_road
+from slipangle.simulation.results import Result
+from slipangle.simulation.scenario import model_named
+
+_UNSTEADY = Words("Not completed: the car does not corner steadily at 0.4 g", "未完成：车辆无法以 0.4 g 稳态转向")
+_DIVERGED = Words("Not completed: the motion grows without bound", "未完成：运动发散")
+_NO_LIMIT = Words("Not run: linear tires have no limit", "未进行：线性轮胎没有附着极限")
+
+
+class Test(NamedTuple):
+    title: Words
+    method: Words
+    perform: Callable[[Drive], Result | Words]
+    headline: tuple[str, ...] = ()
+    """The metrics that go on top of the page."""
+    needs: tuple[str, ...] = ("road_wheel",)
+    """Inputs, without which a model cannot do it."""
+    at_the_limit: bool = False
+    animated: bool = False
+
+    def on(self, drive: Drive) -> Result | Words:
+        """The result, or why there is none."""
+        model = model_named(drive.options["model"])
+        if not set(self.needs) <= model.inputs.keys():
+            return Words(f'Not run: "{model.name}" cannot do this test', f"未进行：{model.name} 模型不支持此试验")
+        if self.at_the_limit and drive.car.friction is None:
+            return _NO_LIMIT
+        try:
+            return self.perform(drive)
+        except DivergedError:
+            return _DIVERGED
+
+
+def _step(drive: Drive) -> Result | Words:
+    angle = steady_angle(drive, 4.0, 100 * kmh)
+    if np.isnan(angle):
+        return _UNSTEADY
+    return drive(StepSteer(speed=100 * kmh, road_wheel=drive.car.completed().steering.to_road_wheel(angle)))
+
+
+def _with(drive: Drive, **changes: Any) -> Drive:
+    return Drive(drive.car, {**drive.options, **changes})
+
+
+def _with_abs(drive: Drive) -> Drive:
+    controllers = list(drive.options.get("controllers", ()))
+    if any(isinstance(each, ABS) for each in controllers):
+        return drive
+    later = [index for index, each in enumerate(controllers) if type(each).__name__ in ABS.must_precede]
+    controllers.insert(min(later, default=len(controllers)), ABS())
+    return _with(drive, controllers=controllers)
+
+
+def _ride(drive: Drive) -> Result:
+    road = drive.options.get("road") or Road()
+    return _with(drive, road=road if road.heights else road.replace(heights=rough_road("B")))(Cruise())
+
+
+_TURNING, _WHEELS, _SPRUNG = ("road_wheel", "drive_torque"), ("friction_scale",), ("height_offset",)
+
+TESTS: Mapping[str, Test] = {
+    "circle": Test(
+        Words("Steady circle", "稳态回转"),
+        Words("ISO 4138. The speed rises slowly on a radius of 100 m.", "ISO 4138。半径 100 m，车速缓慢增加。"),
+        lambda drive: drive(ConstantRadius()),
+        ("understeer_gradient", "limit_ay", "roll_gradient"),
+    ),
+    "step": Test(
+        StepSteer.title,
+        Words("ISO 7401. At 100 km/h, sized for a steady 4 m/s².", "ISO 7401。车速 100 km/h，稳态侧向加速度 4 m/s²。"),
+        _step,
+        ("yaw_rate_response_time", "yaw_rate_overshoot"),
+    ),
+    "sweep": Test(
+        Words("Frequency response", "频率响应"),
+        Words("ISO 7401. A sine from 0.1 to 3 Hz at 100 km/h.", "ISO 7401。车速 100 km/h，0.1 至 3 Hz 正弦扫频。"),
+        lambda drive: drive(SweepSteer()),
+    ),
+    "lane-change": Test(
+        Words("Double lane change", "双移线"),
+        Words(
+            "ISO 3888-2. The highest speed at which the preview driver touches no cone.",
+            "ISO 3888-2。预瞄驾驶员不碰锥桶的最高入口车速。",
+        ),
+        EntrySpeed().perform,
+        ("entry_speed",),
+        _TURNING,
+        at_the_limit=True,
+        animated=True,
+    ),
+    "sine-with-dwell": Test(
+        Words("Sine with dwell", "正弦停滞"),
+        Words(
+            "FMVSS 126 and UN R140. Ever larger sines at 80 km/h.", "FMVSS 126 与 UN R140。车速 80 km/h，幅值逐级增加。"
+        ),
+        SineWithDwellSeries().perform,
+        needs=_TURNING,
+        at_the_limit=True,
+        animated=True,
+    ),
+    "fishhook": Test(
+        Words("Fishhook", "鱼钩试验"),
+        Words(
+            "NHTSA. From 56 to 80 km/h, reversed at the peak of roll.", "NHTSA。车速 56 至 80 km/h，侧倾峰值时反打。"
+        ),
+        FishhookSeries().perform,
+        needs=_TURNING + _SPRUNG,
+        at_the_limit=True,
+        animated=True,
+    ),
+    "braking": Test(
+        Braking.title,
+        Words("A full stop from 100 km/h, with ABS.", "自 100 km/h 全力制动，带 ABS。"),
+        lambda drive: _with_abs(drive)(Braking(speed=100 * kmh, deceleration=2 * g, ramp=0.15)),
+        ("stopping_distance",),
+        _WHEELS,
+        at_the_limit=True,
+    ),
+    "split-braking": Test(
+        SplitBraking.title,
+        Words(
+            "ISO 14512. From 80 km/h on friction 0.8 and 0.2, with ABS and the wheel held straight.",
+            "ISO 14512。车速 80 km/h，附着系数 0.8 与 0.2，带 ABS，方向盘固定。",
+        ),
+        lambda drive: _with_abs(_with(drive, road=None))(SplitBraking(deceleration=2 * g)),
+        needs=_WHEELS,
+        at_the_limit=True,
+        animated=True,
+    ),
+    "brake-in-turn": Test(
+        BrakeInTurn.title,
+        Words("ISO 7975. From a circle of 100 m, with the wheel fixed.", "ISO 7975。半径 100 m，方向盘固定。"),
+        lambda drive: drive(BrakeInTurn()),
+        needs=_TURNING,
+    ),
+    "ride": Test(
+        Cruise.title,
+        Words(
+            "At 80 km/h on a road of ISO 8608 class B, weighted by ISO 2631-1.",
+            "车速 80 km/h，ISO 8608 B 级路面，按 ISO 2631-1 加权。",
+        ),
+        _ride,
+        ("az_weighted_rms",),
+        _SPRUNG,
+    ),
+}

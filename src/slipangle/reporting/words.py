@@ -1,0 +1,122 @@
+"""The report's own words, and readable names for metrics and events."""
+
+from slipangle.core.chart import Words
+from slipangle.core.signals import WHEEL_NAMES, lookup
+from slipangle.core.trace import Event
+
+
+def _table(text: str) -> dict[str, Words]:
+    rows = ([cell.strip() for cell in line.split("|")] for line in text.strip().splitlines())
+    return {key: Words(english, chinese) for key, english, chinese in rows}
+
+
+PAGE = _table("""
+report      | Vehicle dynamics report | 车辆动力学报告
+key_figures | Key figures             | 关键指标
+verdicts    | Verdicts                | 结论
+animation   | Animation               | 动画
+checks      | Checks                  | 模型检查
+inputs      | Inputs                  | 输入参数
+model       | Model                   | 模型
+controllers | Controllers             | 控制器
+none        | none                    | 无
+passed      | Pass                    | 通过
+failed      | Fail                    | 未通过
+noted       | Note                    | 注意
+yes         | yes                     | 是
+no          | no                      | 否
+play        | Play                    | 播放
+pause       | Pause                   | 暂停
+all_figures | All figures             | 全部指标
+each_run    | Each run                | 各次试验
+given       | Given                   | 给定值
+estimated   | Estimated               | 估计值
+unused      | Not used by the model   | 模型未使用
+left_out    | In the file, but not read | 文件中未读取
+settings    | Settings                | 试验设置
+doubts      | Likely mistakes         | 可能的错误
+arrows      | Each line from a wheel is its tire's force. It turns red near the limit of grip. | 车轮处的线段为轮胎力，接近附着极限时变红。
+estimates   | {} values are estimated, not given. They are listed under Inputs. | 有 {} 个参数为估计值，见“输入参数”。
+theory      | 2-DOF theory knows only the cornering stiffnesses. Aligning moments, suspension and steering compliance move a real car away from it. | 二自由度理论只考虑侧偏刚度；回正力矩、悬架与转向柔度会使结果偏离理论值。
+made        | Simulated with slipangle {}. No figure here was measured on a car. | 由 slipangle {} 仿真得到，均非实车测量值。
+""")
+
+_METRICS = _table("""
+understeer_gradient    | Understeer gradient          | 不足转向梯度
+limit_ay               | Limit lateral acceleration   | 极限侧向加速度
+entry_speed            | Lane change entry speed      | 双移线最高车速
+stopping_distance      | Stopping distance            | 制动距离
+stopping_time          | Stopping time                | 制动时间
+mean_deceleration      | Mean deceleration            | 平均减速度
+az_weighted_rms        | Weighted vertical vibration  | 垂向加权加速度
+dynamic_load_ratio     | Dynamic load ratio           | 车轮相对动载
+tb_factor              | TB factor                    | TB 因子
+resonance_frequency    | Resonance frequency          | 谐振频率
+resonance_level        | Resonance level              | 谐振峰水平
+natural_frequency      | Natural frequency            | 固有频率
+damping_ratio          | Damping ratio                | 阻尼比
+reference_angle        | Hand-wheel angle for 0.3 g   | 0.3 g 对应的方向盘转角
+yaw_rate_ratio_1s      | Yaw rate left after 1 s      | 1 s 后横摆角速度比
+yaw_rate_ratio_1.75s   | Yaw rate left after 1.75 s   | 1.75 s 后横摆角速度比
+lateral_displacement   | Lateral displacement         | 侧向位移
+tip_up                 | Tips up                      | 两轮离地
+tip_up_speed           | Tip-up speed                 | 两轮离地车速
+two_wheel_lift         | Lift of the inner wheels     | 内侧车轮离地高度
+two_wheels_unloaded    | Two wheels without load      | 两轮载荷为零
+cone_margin            | Margin to the cones          | 与锥桶的间距
+clean                  | No cone touched              | 未碰锥桶
+stable                 | Stable                       | 稳定
+passed                 | Passed                       | 通过
+""")
+_SUFFIXES = _table("""
+steady        | steady           | 稳态值
+peak          | peak             | 峰值
+overshoot     | overshoot        | 超调量
+response_time | response time    | 响应时间
+peak_time     | time to peak     | 峰值时间
+gain          | gain             | 增益
+gain_0.5hz    | gain at 0.5 Hz   | 0.5 Hz 增益
+gain_1hz      | gain at 1 Hz     | 1 Hz 增益
+phase_0.5hz   | phase at 0.5 Hz  | 0.5 Hz 相位
+phase_1hz     | phase at 1 Hz    | 1 Hz 相位
+coherence     | coherence        | 相干系数
+gradient      | gradient         | 梯度
+rms           | RMS              | 均方根值
+at_1s         | after 1 s        | 1 s 后的值
+ratio         | over its reference | 与参考值之比
+deviation     | deviation        | 偏差
+deviation_peak | peak deviation  | 最大偏差
+change        | change           | 变化量
+change_peak   | peak change      | 最大变化量
+""")
+_EVENTS = {
+    "spin": "车辆甩尾",
+    "wheel_lift": "{}轮离地",
+    "two_wheel_lift": "一侧两轮离地",
+    "rollover": "车辆侧翻",
+    "wheel_lock": "{}轮抱死",
+    "tire_out_of_range": "{}轮胎超出模型适用范围",
+    "esc_active": "ESC 介入",
+    "abs_active": "ABS 介入",
+    "tcs_active": "TCS 介入",
+    "off_circle": "车辆无法保持圆周",
+    "cone_hit": "车身碰到锥桶",
+    "saturation": "{}轮首先饱和",
+}
+
+
+def metric_words(name: str) -> Words:
+    """One without words of its own is named by its signal and its kind, or else as in the code."""
+    if name in _METRICS:
+        return _METRICS[name]
+    for suffix, kind in _SUFFIXES.items():
+        if name.endswith(f"_{suffix}") and (signal := lookup(name.removesuffix(f"_{suffix}"))):
+            return Words(f"{signal.label} {kind.english}", f"{signal.chinese}{kind.chinese}")
+    signal = lookup(name)
+    return Words(signal.label, signal.chinese) if signal else Words(name.replace("_", " ").capitalize())
+
+
+def event_words(event: Event) -> Words:
+    wheel = next((chinese for english, chinese in WHEEL_NAMES.values() if english.lower() in event.message), "")
+    chinese = event._replace(message=_EVENTS[event.kind].format(wheel)) if event.kind in _EVENTS else event
+    return Words(str(event), str(chinese))
