@@ -72,6 +72,7 @@ target_speed       | m/s | km/h | Target speed          | 目标车速   | The v
 """
 _WHEEL = """
 wheel_speed   | rad/s |     | Wheel speed        | 车轮转速     | Spin, positive rolling forward
+rim_speed     | m/s   | km/h | Rim speed         | 轮速         | In logs only: spin times radius
 wheel_angle   | rad   | deg | Wheel angle        | 车轮转角     | Where the wheel really points
 slip_ratio    |       |     | Slip ratio         | 滑移率       | (ωR − v)/abs(v): −1 when locked
 slip_angle    | rad   | deg | Slip angle         | 轮胎侧偏角   | Sliding to the left; gives negative fy

@@ -110,8 +110,8 @@ def read_table(path: PathLike, encoding: str | None = None, sheet: str | None = 
     return parse_table(read_text(path, encoding, LARGEST), str(path))
 
 
-def parse_table(text: str, source: str) -> DataTable:
-    """The table in `text`, whose lines end with ``\\n``. `source` names it in messages."""
+def parse_table(text: str, source: str, first_line: int = 1) -> DataTable:
+    """The table in `text`, whose lines end with ``\\n``. `source` and `first_line` place it in messages."""
     lines = text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN]
     layouts = [layout for separator in _SEPARATORS if (layout := _layout(lines, separator))]
     if not layouts:
@@ -122,8 +122,8 @@ def parse_table(text: str, source: str) -> DataTable:
     layout = max(layouts, key=lambda layout: layout.fit)
     if len(layout.headers) > MOST_COLUMNS:
         raise InputError(f"{source} has {len(layout.headers):,} columns, and a table may have {MOST_COLUMNS:,}.")
-    frame = _body(text, layout, source)
-    numbers = frame.index.to_numpy() + layout.first_line + 1
+    frame = _body(text, layout, source, first_line)
+    numbers = frame.index.to_numpy() + layout.first_line + first_line
     columns = []
     for index, (name, unit) in enumerate(layout.headers):
         cells = frame[index].to_numpy(float if frame[index].dtype.kind in "fiub" else object)
@@ -201,6 +201,9 @@ def _with_header(separator: str, wide: list[_Row], above: list[_Row], data: list
         if upper in wide and lower.filled <= upper.filled and _are_units(lower.cells):
             names, units = upper, lower.cells
             break
+    labelled = {row.cells[0].casefold(): row for row in above[-4:]}
+    if "name" in labelled and "unit" in labelled:  # as CarMaker writes it, with other rows between
+        names, units = labelled["name"], labelled["unit"].cells
     headers = [split_header(cell) for cell in names.cells]
     for index, unit in enumerate(units[: len(headers)]):
         if unit:
@@ -237,7 +240,7 @@ def _is_unit(text: str) -> bool:
     return False
 
 
-def _body(text: str, layout: _Layout, source: str) -> Any:
+def _body(text: str, layout: _Layout, source: str, first_line: int) -> Any:
     """The rows below the header as a DataFrame, whose index counts lines from the first of them."""
     import pandas as pd
 
@@ -246,7 +249,7 @@ def _body(text: str, layout: _Layout, source: str) -> Any:
         body = re.sub(r"(?m)^[ \t]*(?:#(?!N/A)|%|//).*", "", body)
     before, _, last = body[-100 * MOST_COLUMNS :].rpartition("\n")
     if last.strip() and len(_split(last, layout.separator)) < len(_split(before.rpartition("\n")[2], layout.separator)):
-        line = text.count("\n") + 1
+        line = text.count("\n") + first_line
         raise InputError(f"{source} line {line} has too few cells. If the file was cut short, remove that line.")
     spare = max(1, len(_split(body.partition("\n")[0], layout.separator)) - width)  # for separators that end a line
     try:
@@ -264,10 +267,10 @@ def _body(text: str, layout: _Layout, source: str) -> Any:
         )
     except ValueError as error:
         if found := re.search(r"in line (\d+), saw", str(error)):
-            raise _too_wide(source, int(found[1]) + layout.first_line, width) from None
+            raise _too_wide(source, int(found[1]) + layout.first_line + first_line - 1, width) from None
         raise InputError(f"{source} cannot be read as a table: {str(error).strip()}. Is a quote left open?") from None
     if (beyond := frame.iloc[:, width:].notna().any(axis=1)).any():
-        raise _too_wide(source, int(beyond.idxmax()) + layout.first_line + 1, width)
+        raise _too_wide(source, int(beyond.idxmax()) + layout.first_line + first_line, width)
     return frame.dropna(how="all")
 
 

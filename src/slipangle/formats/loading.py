@@ -39,9 +39,9 @@ def load_vehicle(
     if suffix == ".toml":
         return load_toml(path, encoding)
     if suffix == ".par":
-        from slipangle.formats.carsim_par import load_carsim
+        from slipangle.formats.carsim import load_carsim
 
-        return load_carsim(path)
+        return load_carsim(path, encoding)
     if (name := str(source).strip().lower().replace("_", "-")) in presets():
         return load_toml(_PRESETS / f"{name}.toml")
     raise InputError(

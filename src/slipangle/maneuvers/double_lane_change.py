@@ -30,8 +30,8 @@ class _Line(NamedTuple):
 
 # Chosen by a search for the largest clearance, with the default driver in several cars and at several speeds.
 _LINES = {
-    1: _Line((8.0, 52.0), (63.0, 102.0), (0.0, 0.0, 0.0)),
-    2: _Line((6.0, 32.0), (30.0, 56.0), (-0.4, 0.0, 0.0)),
+    1: _Line((9.4, 46.4), (63.4, 97.6), (-0.55, 0.0, -0.2)),
+    2: _Line((7.9, 29.7), (30.0, 55.8), (-0.43, 0.3, -0.5)),
 }
 
 

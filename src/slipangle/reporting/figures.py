@@ -7,7 +7,6 @@ import numpy as np
 
 from slipangle.core.chart import Chart
 from slipangle.core.column import Array
-from slipangle.core.math import rotate
 from slipangle.core.signals import per_wheel
 from slipangle.maneuvers.course import outline
 from slipangle.simulation.run import Run
@@ -39,8 +38,9 @@ def car_data(run: Run, label: str) -> dict[str, Any]:
     names = zip(*map(per_wheel, ("wheel_angle", "fx", "fy", "utilization")), strict=True)
     for wheel, (angle, fx, fy, used) in zip(car.wheels, names, strict=True):
         steer = of(angle, run["road_wheel"] * (wheel.x > 0))
-        force = (np.ravel(part) / wheel.static_load for part in rotate(of(fx), of(fy), steer))
-        histories = dict(zip(("angle", "fx", "fy", "used"), map(_rounded, (steer, *force, of(used))), strict=True))
+        force = (of(fx) + 1j * of(fy)) * np.exp(1j * steer) / float(wheel.static_load)
+        parts = {"angle": steer, "fx": force.real, "fy": force.imag, "used": of(used)}
+        histories = {name: _rounded(values) for name, values in parts.items()}
         wheels.append({"x": float(wheel.x), "y": float(wheel.y), "radius": float(wheel.radius), **histories})
     motion = {name: _rounded(of(name), 6) for name in ("time", "x", "y", "yaw", "speed", "ay")}
     body = np.array(outline(car), float).tolist()

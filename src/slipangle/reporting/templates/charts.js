@@ -14,11 +14,11 @@ function trace(line, index) {
 function plot(element) {
   if (element.data) return;
   const chart = DATA.charts[element.dataset.chapter][element.dataset.index];
-  const axis = (text) => ({ title: { text, standoff: 6 }, gridcolor: "#e9ecf1", zerolinecolor: "#cfd5de", automargin: true });
+  const axis = (text) => ({ title: { text, standoff: 10 }, gridcolor: "#e9ecf1", zerolinecolor: "#cfd5de", automargin: true });
   const layout = {
     font: { family: getComputedStyle(document.body).fontFamily, size: 11.5, color: "#1b2430" },
     margin: { l: 50, r: 10, t: 30, b: 40 },
-    xaxis: { ...axis(chart.x), type: chart.log ? "log" : "linear" },
+    xaxis: { ...axis(chart.x), ...(chart.log && { type: "log", tickvals: [0.1, 0.2, 0.5, 1, 2, 5, 10, 20] }) },
     yaxis: { ...axis(chart.y), scaleanchor: chart.sameScale ? "x" : false },
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", font: { size: 10.5 } },
     showlegend: true,
