@@ -92,3 +92,5 @@ from .analysis.procedures.fishhook import fishhook_series as fishhook_series
 from .analysis.procedures.entry_speed import highest_entry_speed as highest_entry_speed
 from .analysis.procedures.squeal import squeal_threshold as squeal_threshold
 from .analysis.verification import verify as verify
+from .analysis.preparation import prepare as prepare
+from .formats.logs import Log as Log

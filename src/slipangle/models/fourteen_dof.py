@@ -145,8 +145,8 @@ class FourteenDof(Model):
 def _sliders(car: Vehicle, sprung: SprungBody, states: list[Values]) -> list[Slider]:
     sliders = []
     for axle, wheel, center, own in zip(car.wheel_axles, car.wheels, sprung.centers, states, strict=True):
-        path = Vector(0.0, wheel.side * center_slope(axle), 1.0)
-        sliders.append(Slider(axle.unsprung_mass, center + path * own["travel"], path, own["travel_rate"]))
+        chord, path = (Vector(0.0, wheel.side * center_slope(axle, part * own["travel"]), 1.0) for part in (0.5, 1.0))
+        sliders.append(Slider(axle.unsprung_mass, center + chord * own["travel"], path, own["travel_rate"]))
     return sliders
 
 

@@ -64,7 +64,7 @@ class Attitude:
 
 @dataclass(frozen=True)
 class Slider:
-    """A wheel's mass on its straight path."""
+    """A wheel's mass on its path. The path bends so little that this adds no acceleration."""
 
     mass: Scalar
     place: Vector

@@ -53,7 +53,7 @@ _SHOWN = {
 }
 
 
-_SHARES = ("overshoot", "yaw_rate_ratio", "ay_ratio", "load_ratio")
+_SHARES = ("overshoot", "yaw_rate_ratio", "ay_ratio", "load_ratio", "_error", "outside_band")
 
 
 def number(value: float, digits: int = 4) -> str:

@@ -20,9 +20,9 @@ def read(curve: Curve, x: Scalar) -> tuple[Scalar, Scalar]:
     return curve.with_slope(x) if isinstance(curve, Table) else (curve * x, curve)
 
 
-def mean_slope(curve: Curve, reach: float) -> Scalar:
-    """The slope between −`reach` and `reach`, since a table may have a kink at zero."""
-    return (curve(reach) - curve(-reach)) / (2 * reach) if isinstance(curve, Table) else read(curve, 0.0)[1]
+def mean_slope(curve: Curve, reach: float, x: Scalar = 0.0) -> Scalar:
+    """The slope between `x` − `reach` and `x` + `reach`, since a table may have a kink at `x`."""
+    return (curve(x + reach) - curve(x - reach)) / (2 * reach) if isinstance(curve, Table) else read(curve, x)[1]
 
 
 def within(x: float, y: float = np.inf, *, rising: bool = False) -> Any:

@@ -45,12 +45,12 @@ def point_inertia(mass: Scalar, place: Vector) -> Matrix:
     return added(*(outer(mass, list(place.cross(axis))) for axis in AXES))
 
 
-def center_slope(axle: Axle) -> Scalar:
+def center_slope(axle: Axle, travel: Scalar = 0.0) -> Scalar:
     """How far the wheel center moves outward for each unit of travel."""
     suspension = axle.suspension
-    contact = 2 * value_at(suspension.roll_center_height, 0.0) / axle.track
+    contact = 2 * value_at(suspension.roll_center_height, travel) / axle.track
     upright = suspension.camber_change is None
-    leaning = -2 / axle.track if upright else mean_slope(suspension.camber_change, SMALL_TRAVEL)
+    leaning = -2 / axle.track if upright else mean_slope(suspension.camber_change, SMALL_TRAVEL, travel)
     return contact + axle.loaded_radius * leaning
 
 

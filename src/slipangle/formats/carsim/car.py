@@ -37,7 +37,7 @@ _REQUIRED: list[tuple[str, list[Any], float, str]] = [
 _LEFT_OUT = (
     "engine, gearbox and the driveline's inertia: torques act at the wheels",
     "brake pressures, lags and proportioning, and CarSim's ABS and ESC: only the bias at low pressure is kept",
-    "spring hysteresis, and the compliances C_LAT, C_LONG and CD_MY",
+    "the compliances C_LAT, C_LONG and CD_MY",
     "friction and damping in the steering column, and the parking torque",
     "the driver, the wind and the road's shape",
 )

@@ -11,6 +11,7 @@ from slipangle.formats.carsim.functions import function, of_axle
 
 TRAVELS = np.linspace(-0.16, 0.16, 129)  # m
 
+_SLIDING = 0.005  # m/s; a spring's hysteresis becomes friction in the damper, fully built up at this speed
 _COMPLIANCE = {
     "steer_per_fy": "CS_FY",
     "steer_per_mz": "CS_MZ",
@@ -25,10 +26,13 @@ def suspension(echo: Echo, axle: int, sprung_load: float, radius: float, track: 
     """`sprung_load` is that on one spring's wheel at rest, and `radius` the loaded one."""
     camber, toe, inward = (of_axle(echo, name, axle) for name in ("CAMBER", "TOE", "SUSP_LAT"))
     outward = -(inward.slope(TRAVELS) + radius * camber.slope(TRAVELS))  # of the contact point
+    spring, friction = _spring(echo, axle, sprung_load)
+    damper, damper_ratio = of_axle(echo, "FD", axle), _gradient(echo, of_axle(echo, "CMP_DAMP", axle), "CMP_DAMP")
+    speeds = np.union1d(damper.knots.round(9), [-2.0, -_SLIDING, _SLIDING, 2.0])
     values = {
-        "spring": table(TRAVELS, _spring(echo, axle, sprung_load)),
-        "damper": _field(of_axle(echo, "FD", axle)),
-        "damper_ratio": _gradient(echo, of_axle(echo, "CMP_DAMP", axle), f"CMP_DAMP({axle})"),
+        "spring": table(TRAVELS, spring),
+        "damper": table(speeds, damper.at(speeds) + friction / damper_ratio * np.clip(speeds / _SLIDING, -1, 1)),
+        "damper_ratio": damper_ratio,
         "anti_roll_bar": _field(function(echo, "MX_AUX", axle)),
         "anti_roll_damper": echo.number("DAUX", axle, unit="N*m*s/rad", default=0.0) or None,
         "roll_center_height": table(TRAVELS, outward * track / 2, "hold"),
@@ -50,8 +54,8 @@ def longitudinal_slopes(echo: Echo, axle: int, radius: float) -> tuple[Array, Ar
     return forward - radius * dive, forward
 
 
-def _spring(echo: Echo, axle: int, sprung_load: float) -> Array:
-    """The force at the wheel over TRAVELS, about the compression that carries the car. Hysteresis is averaged."""
+def _spring(echo: Echo, axle: int, sprung_load: float) -> tuple[Array, float]:
+    """At the wheel: the force over TRAVELS, about the compression that carries the car, and half the hysteresis."""
     seat, pushed, released = (of_axle(echo, name, axle) for name in ("CMP_SPR_SEAT", "FS_COMP", "FS_EXT"))
 
     def force(compression: Array) -> Array:
@@ -62,7 +66,8 @@ def _spring(echo: Echo, axle: int, sprung_load: float) -> Array:
     if not forces[0] < sprung_load / seat.slope() < forces[-1]:
         raise InputError(f"{echo.source}: the spring FS_COMP({axle}) cannot carry the car.")
     at_rest = np.interp(sprung_load / seat.slope(), forces, trials) - seat.at(np.array(0.0))
-    return force(at_rest + seat.at(TRAVELS)) * seat.slope(TRAVELS) - sprung_load
+    friction = float((pushed.at(at_rest) - released.at(at_rest)) / 2 * seat.slope())
+    return force(at_rest + seat.at(TRAVELS)) * seat.slope(TRAVELS) - sprung_load, friction
 
 
 def _stop(echo: Echo, axle: int, end: str, way: float) -> dict[str, Any]:

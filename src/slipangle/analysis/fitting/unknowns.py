@@ -1,0 +1,90 @@
+"""The parameters of a fit: where each starts, and how far it may go."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from slipangle.analysis.fitting.bounds import allowed_range
+from slipangle.core import tree
+from slipangle.core.errors import InputError, unknown
+from slipangle.core.record import Unit
+from slipangle.vehicle.vehicle import Vehicle, full_paths
+
+_IF_ABSENT = {
+    "relaxation_length": 0.3,
+    "slip_relaxation_length": 0.1,
+    "friction": 1.0,
+    "offset": 0.0,
+    "rear_ratio": 0.0,
+    "rolling_resistance": 0.012,
+    "drag_coefficient": 0.3,
+    "lift_coefficient": 0.0,
+    "toe": 0.0,
+    "toe_change": 0.0,
+}
+_PHYSICAL = {
+    "tire.friction": (0.05, 2.5),
+    "relaxation_length": (0.01, 3.0),
+    "cg_height": (0.1, 2.0),
+    "steering.offset": (-0.05, 0.05),
+    "front_transfer_share": (0.1, 0.9),
+}
+_SIZE_NEAR_ZERO = {"rad": 0.02, "rad/N": 1e-6, "rad/(N*m)": 1e-5, "rad/m": 0.1, "": 0.1, "m": 0.05}
+_REACH = 5.0  # a positive parameter may shrink or grow by this factor
+
+
+class Unknown(NamedTuple):
+    path: str
+    unit: str
+    start: float
+    low: float
+    high: float
+    size: float
+    """What counts as a large change."""
+
+
+def unknowns_of(
+    car: Vehicle, parameters: Iterable[str] | Mapping[str, Any], bounds: Mapping[str, tuple[Any, Any]]
+) -> tuple[Vehicle, list[Unknown]]:
+    """The car with every parameter at its start, and those parameters."""
+    starts = dict(parameters) if isinstance(parameters, Mapping) else dict.fromkeys(_listed(parameters))
+    paths = [full for path in starts for full in full_paths(path)]
+    if not paths or len(set(paths)) < len(paths):
+        raise InputError("Name each parameter to fit once, as in ['front.tire.cornering_stiffness', 'yaw_inertia'].")
+    if odd := [path for path in bounds if path not in starts]:
+        raise unknown("fitted parameter in bounds", odd[0], starts)
+    known = tree.leaves(car.completed())
+    car = car.replace({path: _start(car, known, path) if x is None else x for path, x in starts.items()})
+    return car, [_unknown(car, path, bounds.get(path)) for path in starts]
+
+
+def _listed(parameters: Iterable[str]) -> list[str]:
+    return [parameters] if isinstance(parameters, str) else list(parameters)
+
+
+def _start(car: Vehicle, known: Mapping[str, Any], path: str) -> float:
+    values = [known.get(full, _IF_ABSENT.get(path.rpartition(".")[2])) for full in full_paths(path)]
+    if None in values:
+        if any(name.startswith(f"{full_paths(path)[0]}.") for name in known):
+            raise InputError(f"{path} is not a single number, so it cannot be fitted. Name a number inside it.")
+        car.replace({path: 1e-5})  # a misspelt path is refused here
+        raise InputError(f"The car has no {path} to start from. Give a start, as in {{{path!r}: 0.1}}.")
+    return float(np.mean([float(value) for value in values]))
+
+
+def _unknown(car: Vehicle, path: str, bounds: tuple[Any, Any] | None) -> Unknown:
+    full = full_paths(path)[0]
+    start, unit, (low, high) = tree.leaves(car)[full], car.unit_of(full), allowed_range(car, full)
+    physical = next((span for end, span in _PHYSICAL.items() if path.endswith(end)), None)
+    if bounds is not None:
+        wanted = tuple(Unit(unit).number(f"bounds of {path}", each) for each in bounds)
+    elif physical:
+        wanted = min(physical[0], start), max(physical[1], start)
+    else:
+        wanted = (start / _REACH, start * _REACH) if low >= 0 and high > 1 and start > 0 else (low, high)
+    low, high = max(low, wanted[0]), min(high, wanted[-1])
+    if not low < high:
+        raise InputError(f"The bounds of {path} leave no room: from {low:g} to {high:g}.")
+    start = float(np.clip(start, low, high))
+    return Unknown(path, unit, start, low, high, max(abs(start), _SIZE_NEAR_ZERO.get(unit, 0.0)) or 1.0)

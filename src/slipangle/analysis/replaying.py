@@ -1,0 +1,135 @@
+"""What comparing and fitting share: a log's inputs as a maneuver, and its responses as the model names them."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from slipangle.core.column import Array
+from slipangle.core.errors import InputError
+from slipangle.core.signals import lookup, per_wheel, without_wheel
+from slipangle.core.units import g
+from slipangle.formats.logs import read_log
+from slipangle.formats.logs.log import Log, as_log
+from slipangle.formats.logs.matching import STEERING
+from slipangle.formats.logs.sampling import bridged, smoothed
+from slipangle.maneuvers.replay import Replay
+from slipangle.roads.road import Road
+from slipangle.simulation.scenario import model_named
+from slipangle.vehicle.vehicle import Vehicle
+
+RESPONSES = ("yaw_rate", "ay", "sideslip", "roll")
+
+_TORQUES = ("drive_torque", "brake_torque", "total_drive_torque", "total_brake_torque")
+_BEYOND_GRIP = 1.08
+
+
+def usable(given: Any, car: Vehicle) -> Log:
+    """The part of a log in which steering and speed are known, with the signals that follow from others."""
+    log = read_log(given) if isinstance(given, str | os.PathLike) else as_log(given)
+    known = np.flatnonzero(np.isfinite(log[steering_name(log)] + log[speed_name(log)]))
+    if len(known) < 2:
+        raise InputError(f"{log.source} has no stretch in which both steering and speed were measured.")
+    log, derived = log.between(log.time[known[0]], log.time[known[-1]]), {}
+    if "sideslip" not in log and "vy" in log and "vx" in log:
+        derived["sideslip"] = np.arctan2(log["vy"], np.maximum(log["vx"], 1.0))
+    if "vx" not in log:
+        derived["vx"] = log["speed"] * np.cos(np.nan_to_num(log.get("sideslip", 0.0)))
+    for wheel, spin, rim in zip(car.completed().wheels, per_wheel("wheel_speed"), per_wheel("rim_speed"), strict=True):
+        if rim in log and spin not in log:
+            derived[spin] = log[rim] / float(wheel.radius)
+    return log.changed(derived)
+
+
+def steering_name(log: Log) -> str:
+    """The hand wheel if there is one, since the road wheels depend on the car."""
+    return _first_of(log, STEERING, "steering angle")
+
+
+def speed_name(log: Log) -> str:
+    return _first_of(log, ("vx", "speed"), "speed")
+
+
+def _first_of(log: Log, names: tuple[str, ...], what: str) -> str:
+    if found := [name for name in names if name in log]:
+        return found[0]
+    asked = [log.questions[name] for name in names if name in log.questions]
+    raise InputError(f"{log.source} has no {what}. {asked[0] if asked else f'Name {names[0]} with channels=.'}")
+
+
+def torque_names(log: Log) -> list[str]:
+    """Those of each wheel where it has them, else the totals."""
+    names = [name for name in log if without_wheel(name) in _TORQUES]
+    return [name for name in names if name.removeprefix("total_") not in log or not name.startswith("total_")]
+
+
+def input_names(log: Log, model: str, follow_speed: bool) -> list[str]:
+    if not follow_speed and not (torque_names(log) and "drive_torque" in model_named(model).inputs):
+        raise InputError(f'follow_speed=False needs wheel torques, both in {log.source} and in "{model}".')
+    rear = ["rear_road_wheel"] * ("rear_road_wheel" in log)
+    return [steering_name(log), *rear, *(["vx"] if follow_speed else torque_names(log))]
+
+
+def replay_of(log: Log, inputs: Iterable[str]) -> Replay:
+    """It starts in the motion that was measured, and bridges gaps."""
+    columns = {name: bridged(log.time, log[name]) for name in inputs}
+    return Replay({"time": log.time, **columns}, **first_motion(log, 0))
+
+
+def first_motion(log: Log, row: int) -> dict[str, float]:
+    """Speed, yaw rate and vy at a row, with noise averaged out. What was not measured there is zero."""
+    near = slice(max(row - 2, 0), row + 3) if row > 1 else slice(row, row + 1)
+
+    def value(name: str) -> float:
+        values = log[name][near] if name in log else np.empty(0)
+        return float(np.nanmean(values)) if np.isfinite(values).any() else 0.0
+
+    speed = value("vx") or float(bridged(log.time, log["vx"])[row])
+    return {"speed": speed, "yaw_rate": value("yaw_rate"), "vy": speed * np.tan(value("sideslip"))}
+
+
+def measured(log: Log, name: str, inputs: Iterable[str]) -> Array:
+    """A response, which is NaN also where an input is."""
+    return np.where(np.isfinite(sum(log[each] for each in inputs)), log[name], np.nan)
+
+
+def response_names(log: Log, model: Mapping[str, Any], chosen: Iterable[str] | None, usual: Iterable[str]) -> list[str]:
+    """`chosen` wheel by wheel, or else those of `usual` that both the log and the `model` have."""
+    if chosen is None:
+        if names := [name for name in usual if name in log and name in model and np.isfinite(log[name]).any()]:
+            return names
+        asked = " ".join(log.questions[name] for name in usual if name in log.questions)
+        raise InputError(f"{log.source} has none of {', '.join(usual)} to compare. {asked}".strip())
+    names = [name for name in log.columns(_checked(log, chosen)) if name != "time"]
+    if missing := [name for name in names if name not in model or not lookup(name)]:
+        raise InputError(f"This model has no {missing[0]}. Leave it out of signals, or use another model.")
+    return names
+
+
+def _checked(log: Log, names: Iterable[str]) -> list[str]:
+    listed = [names] if isinstance(names, str) else list(names)
+    for name in listed:
+        log[name]  # a signal that is in question raises that question
+    return listed
+
+
+def grip_findings(log: Log, car: Vehicle, road: Road | None) -> list[str]:
+    """Whether the log's accelerations lie outside the ellipse of what the car's tires can give."""
+    if car.friction is None or "ay" not in log or (road and (road.patches or road.friction_left is not None)):
+        return []
+    car = car.completed()
+    tires = [axle.tire.properties(load) for axle, load in zip(car.axles, car.static_loads, strict=True)]
+    scale = float(road.friction_factor(0.0, 0.0, car.friction)) if road else 1.0
+    along = scale * max(tire.longitudinal_friction for tire in tires)
+    across = scale * max(tire.lateral_friction for tire in tires)
+    ax = log["ax"] if "ax" in log else np.gradient(bridged(log.time, log["vx"]), log.time)
+    ax, ay = (np.nan_to_num(smoothed(log.time, values, 0.3)) / g for values in (ax, log["ay"]))
+    used = np.hypot(ax / along, ay / across)
+    if used[worst := int(used.argmax())] <= _BEYOND_GRIP:
+        return []
+    return [
+        f"At {log.time[worst]:.2f} s {log.source} has ax = {ax[worst]:.2f} g with ay = {ay[worst]:.2f} g. This combined "
+        f"force exceeds the tires' friction ellipse by {used[worst] - 1:.0%}: their friction is too low, the road "
+        "is banked, or the log comes from a model without combined slip."
+    ]
