@@ -6,12 +6,18 @@ from .analysis.check import check as check
 from .analysis.compare import compare as compare
 from .analysis.fit import fit as fit
 from .analysis.linear import linearize as linearize
+from .analysis.measure import measure as measure
+from .analysis.preparation import prepare as prepare
+from .analysis.procedures.entry_speed import highest_entry_speed as highest_entry_speed
+from .analysis.procedures.fishhook import fishhook_series as fishhook_series
 from .analysis.procedures.sine_with_dwell import sine_with_dwell_series as sine_with_dwell_series
 from .analysis.procedures.sizing import steer_for as steer_for
+from .analysis.procedures.squeal import squeal_threshold as squeal_threshold
 from .analysis.sensitivity import sensitivity as sensitivity
 from .analysis.sobol import sobol_indices as sobol_indices
 from .analysis.step_check import check_time_step as check_time_step
 from .analysis.tire_fit import fit_tire as fit_tire
+from .analysis.verification import verify as verify
 from .control.abs import ABS as ABS
 from .control.callback import Callback as Callback
 from .control.drivers.lqr import LQRDriver as LQRDriver
@@ -32,6 +38,7 @@ from .core.trace import Trace as Trace
 from .export.c_source import export_c as export_c
 from .export.fmu import export_fmu as export_fmu
 from .formats.loading import load_vehicle as load_vehicle
+from .formats.logs import Log as Log
 from .formats.logs import read_log as read_log
 from .formats.run_file import load_run as load_run
 from .formats.sweep_file import load_sweep as load_sweep
@@ -88,9 +95,3 @@ from .tires.linear import Linear as Linear
 from .tires.magic_formula import MagicFormula as MagicFormula
 from .tires.table_tire import TableTire as TableTire
 from .vehicle.vehicle import Vehicle as Vehicle
-from .analysis.procedures.fishhook import fishhook_series as fishhook_series
-from .analysis.procedures.entry_speed import highest_entry_speed as highest_entry_speed
-from .analysis.procedures.squeal import squeal_threshold as squeal_threshold
-from .analysis.verification import verify as verify
-from .analysis.preparation import prepare as prepare
-from .formats.logs import Log as Log

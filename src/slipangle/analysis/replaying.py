@@ -31,12 +31,19 @@ def usable(given: Any, car: Vehicle) -> Log:
     known = np.flatnonzero(np.isfinite(log[steering_name(log)] + log[speed_name(log)]))
     if len(known) < 2:
         raise InputError(f"{log.source} has no stretch in which both steering and speed were measured.")
-    log, derived = log.between(log.time[known[0]], log.time[known[-1]]), {}
+    return with_derived(log.between(log.time[known[0]], log.time[known[-1]]), car)
+
+
+def with_derived(log: Log, car: Vehicle | None) -> Log:
+    derived = {}
     if "sideslip" not in log and "vy" in log and "vx" in log:
         derived["sideslip"] = np.arctan2(log["vy"], np.maximum(log["vx"], 1.0))
-    if "vx" not in log:
+    if "speed" not in log and "vx" in log:
+        derived["speed"] = np.hypot(log["vx"], np.nan_to_num(log.get("vy", 0.0)))
+    if "vx" not in log and "speed" in log:
         derived["vx"] = log["speed"] * np.cos(np.nan_to_num(log.get("sideslip", 0.0)))
-    for wheel, spin, rim in zip(car.completed().wheels, per_wheel("wheel_speed"), per_wheel("rim_speed"), strict=True):
+    wheels = car.completed().wheels if car else []
+    for wheel, spin, rim in zip(wheels, per_wheel("wheel_speed"), per_wheel("rim_speed"), strict=False):
         if rim in log and spin not in log:
             derived[spin] = log[rim] / float(wheel.radius)
     return log.changed(derived)

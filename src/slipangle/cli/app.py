@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ COMMANDS = {
     "check": "List what a car gives and what is estimated, and look for mistakes.",
     "tire": "Show a tire's properties and plot its curves.",
     "sweep": "Run many variants of a car or a maneuver.",
+    "measure": "Read a measured log, and take a standard test's metrics from it.",
     "compare": "Compare a model with a measured log.",
     "fit": "Fit parameters to measured logs.",
     "export": "Write a car as an FMU or as C source.",
@@ -36,7 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             status = _app()(arguments, exit_on_error=False, print_error=False, result_action="return_value")
         sys.stdout.flush()
     except (SlipangleError, CycloptsError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(f"error: {_in_flags(error)}", file=sys.stderr)
         return 2
     except BrokenPipeError:  # as after `| head`; without this Python complains again as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -57,6 +59,12 @@ def _app() -> App:
     return app
 
 
+def _in_flags(message: object) -> str:
+    """A remedy that is worded for Python, as it is typed on the command line."""
+    text = re.sub(r'channels=\{"(\w+)": "([^"]*)"\}', r'--channel "\1=\2"', str(message))
+    return re.sub(r"channels=(?!\{)", "--channel", text)
+
+
 def _version() -> str:
     import importlib.metadata
 
@@ -72,4 +80,4 @@ class _PlainWarnings:
     def __call__(self, message: Warning | str, *details: Any, **more: Any) -> None:
         if str(message) not in self._seen:
             self._seen.add(str(message))
-            print(f"warning: {message}", file=sys.stderr)
+            print(f"warning: {_in_flags(message)}", file=sys.stderr)

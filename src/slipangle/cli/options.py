@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from cyclopts import Group, Parameter
 
-from slipangle.control import CONTROLLERS
 from slipangle.cli.values import pairs, value_from_text
+from slipangle.control import CONTROLLERS
 from slipangle.core.errors import InputError, unknown
 from slipangle.core.record import Record
 from slipangle.engine.solvers import SOLVERS
@@ -32,24 +32,24 @@ Car = Annotated[str | None, Parameter(group=CAR, help="The same as --vehicle.", 
 _R = TypeVar("_R", bound=Record)
 
 
-def _option(group: Group, text: str, **more: Any) -> Parameter:
+def option(group: Group, text: str, **more: Any) -> Parameter:
     return Parameter(group=group, help=text, show_default=False, **more)
 
 
 @Parameter(name="*")
 @dataclass(kw_only=True)
 class CarOptions:
-    vehicle: Annotated[str | None, _option(CAR, f"A .toml, .m or .par file, or a preset: {', '.join(presets())}.")] = (
+    vehicle: Annotated[str | None, option(CAR, f"A .toml, .m or .par file, or a preset: {', '.join(presets())}.")] = (
         None
     )
-    set: Annotated[
-        list[str], _option(CAR, "Change a value, as in track=1.55 or mass=1.4t. Repeatable.", n_tokens=1)
-    ] = dataclasses.field(default_factory=list)
-    names: Annotated[list[str], _option(CAR, "What a script's variable means, as in cf=front.track. Repeatable.")] = (
+    set: Annotated[list[str], option(CAR, "Change a value, as in track=1.55 or mass=1.4t. Repeatable.", n_tokens=1)] = (
         dataclasses.field(default_factory=list)
     )
-    tire: Annotated[Path | None, _option(CAR, "A .tir file for all four wheels.")] = None
-    encoding: Annotated[str | None, _option(CAR, "Of the input files, if not UTF-8, UTF-16, GBK or cp1252.")] = None
+    names: Annotated[list[str], option(CAR, "What a script's variable means, as in cf=front.track. Repeatable.")] = (
+        dataclasses.field(default_factory=list)
+    )
+    tire: Annotated[Path | None, option(CAR, "A .tir file for all four wheels.")] = None
+    encoding: Annotated[str | None, option(CAR, "Of the input files, if not UTF-8, UTF-16, GBK or cp1252.")] = None
 
     def load(self, source: str | None = None) -> Vehicle:
         """The car that `source` or --vehicle names, with --tire and --set applied."""
@@ -81,19 +81,19 @@ class RunOptions(CarOptions):
     """The car, the road and the controllers. Here --set also takes paths such as road.patches and abs.period."""
 
     model: Model = "7dof"
-    controller: Annotated[list[str], _option(SIMULATION, f"{', '.join(CONTROLLERS)}. Repeatable, in order.")] = (
+    controller: Annotated[list[str], option(SIMULATION, f"{', '.join(CONTROLLERS)}. Repeatable, in order.")] = (
         dataclasses.field(default_factory=list)
     )
-    solver: Annotated[str | None, _option(SIMULATION, f"One of {', '.join(SOLVERS)}. By default heun.")] = None
-    time_step: Annotated[str | None, _option(SIMULATION, "By default 1ms.")] = None
-    sample_period: Annotated[str | None, _option(SIMULATION, "Between recorded samples. By default 10ms.")] = None
-    strict: Annotated[bool, _option(SIMULATION, "Refuse to estimate what the car does not give.")] = False
-    friction: Annotated[str | None, _option(ROAD, "The tires' mean friction, or dry, wet, snow or ice.")] = None
-    friction_scale: Annotated[str | None, _option(ROAD, "A factor on the tires' own friction.")] = None
-    friction_left: Annotated[str | None, _option(ROAD, "Left of the starting line, for a split road.")] = None
-    friction_right: Annotated[str | None, _option(ROAD, "Right of the starting line.")] = None
-    slope: Annotated[str | None, _option(ROAD, "Rise over run: 10% is uphill.", allow_leading_hyphen=True)] = None
-    bank: Annotated[str | None, _option(ROAD, "Rise over run to the left.", allow_leading_hyphen=True)] = None
+    solver: Annotated[str | None, option(SIMULATION, f"One of {', '.join(SOLVERS)}. By default heun.")] = None
+    time_step: Annotated[str | None, option(SIMULATION, "By default 1ms.")] = None
+    sample_period: Annotated[str | None, option(SIMULATION, "Between recorded samples. By default 10ms.")] = None
+    strict: Annotated[bool, option(SIMULATION, "Refuse to estimate what the car does not give.")] = False
+    friction: Annotated[str | None, option(ROAD, "The tires' mean friction, or dry, wet, snow or ice.")] = None
+    friction_scale: Annotated[str | None, option(ROAD, "A factor on the tires' own friction.")] = None
+    friction_left: Annotated[str | None, option(ROAD, "Left of the starting line, for a split road.")] = None
+    friction_right: Annotated[str | None, option(ROAD, "Right of the starting line.")] = None
+    slope: Annotated[str | None, option(ROAD, "Rise over run: 10% is uphill.", allow_leading_hyphen=True)] = None
+    bank: Annotated[str | None, option(ROAD, "Rise over run to the left.", allow_leading_hyphen=True)] = None
 
     def road(self) -> Road | None:
         flags = {name: text for name in Road.model_fields if isinstance(text := getattr(self, name, None), str)}
@@ -156,11 +156,13 @@ def _owner(path: str) -> str:
 
 
 def _changed(record: _R, settings: dict[str, str], prefix: str) -> _R:
-    values = {path: value_from_text(text, _unit(record, path), f"{prefix}{path} =") for path, text in settings.items()}
+    values = {
+        path: value_from_text(text, unit_at(record, path), f"{prefix}{path} =") for path, text in settings.items()
+    }
     return record.replace(values) if values else record
 
 
-def _unit(record: Record, path: str) -> str:
+def unit_at(record: Record, path: str) -> str:
     """The unit at a path. One that does not exist has none, and `replace` then says what is wrong with it."""
     try:
         return record.unit_of(full_paths(path)[0] if isinstance(record, Vehicle) else path)

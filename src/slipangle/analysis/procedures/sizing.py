@@ -7,12 +7,12 @@ import numpy as np
 from pydantic import Field
 
 from slipangle.analysis.procedures.base import Drive
+from slipangle.core.chart import Words
 from slipangle.core.errors import InputError
 from slipangle.core.record import Record, Unit
-from slipangle.core.chart import Words
-from slipangle.maneuvers.steady_circle import ConstantSpeed
 from slipangle.core.units import deg, g, kmh
 from slipangle.maneuvers.base import LARGEST_ROAD_WHEEL
+from slipangle.maneuvers.steady_circle import ConstantSpeed
 from slipangle.maneuvers.step_steer import StepSteer
 from slipangle.vehicle.vehicle import Vehicle
 

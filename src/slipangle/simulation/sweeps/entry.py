@@ -16,6 +16,7 @@ from slipangle.engine.solvers import SOLVERS
 from slipangle.files.text import PathLike
 from slipangle.maneuvers.base import Maneuver
 from slipangle.models.base import SHORTEST_STEP
+from slipangle.plots.progress import progress_bar
 from slipangle.roads.road import Road
 from slipangle.simulation.scenario import Scenario
 from slipangle.simulation.sweeps import workers
@@ -34,7 +35,6 @@ from slipangle.simulation.sweeps.preparation import (
     whole_number,
     with_recording,
 )
-from slipangle.plots.progress import progress_bar
 from slipangle.simulation.sweeps.step_choice import with_longest_step
 from slipangle.system.block import Block
 from slipangle.vehicle.vehicle import Vehicle
