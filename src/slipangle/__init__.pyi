@@ -95,3 +95,17 @@ from .tires.linear import Linear as Linear
 from .tires.magic_formula import MagicFormula as MagicFormula
 from .tires.table_tire import TableTire as TableTire
 from .vehicle.vehicle import Vehicle as Vehicle
+from .control.actuators import BrakeActuator as BrakeActuator
+from .control.actuators import Motor as Motor
+from .control.actuators import SteeringActuator as SteeringActuator
+from .control.sensors import Sensors as Sensors
+from .control.kalman import KalmanFilter as KalmanFilter
+from .analysis.dynamics import Dynamics as Dynamics
+from .analysis.stability import phase_portrait as phase_portrait
+from .analysis.stability import poles_against_speed as poles_against_speed
+from .analysis.modes import ride_modes as ride_modes
+from .analysis.spectra import comfort as comfort
+from .analysis.spectra import rainflow as rainflow
+from .analysis.spectra import spectrum as spectrum
+from .simulation.environment import Environment as Environment
+from .simulation.environment import VectorEnvironment as VectorEnvironment

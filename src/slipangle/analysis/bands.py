@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from slipangle.core.chart import Line, Words
 from slipangle.core.column import Array
 from slipangle.core.errors import InputError, unknown
 from slipangle.core.trace import Trace
@@ -25,6 +26,10 @@ class Band(NamedTuple):
     """A closed polygon, as rows of ay and the signal."""
     outside: float
     """The share of the measured points that lie outside it."""
+
+    @property
+    def line(self) -> Line:
+        return Line(self.outline[:, 0], self.outline[:, 1], Words("ISO 19364"), "guide")
 
 
 def steady_state_bands(

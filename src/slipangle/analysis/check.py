@@ -10,7 +10,7 @@ from slipangle.core.table import Table
 from slipangle.core.units import deg, g
 from slipangle.maneuvers.base import Maneuver, SteeringManeuver
 from slipangle.maneuvers.replay import Replay
-from slipangle.plots.tables import Section, Tabulated, metric_rows, number
+from slipangle.core.display import Section, Tabulated, metric_rows, number
 from slipangle.simulation.scenario import Scenario, model_named
 from slipangle.vehicle.plausibility import doubts
 from slipangle.vehicle.theory import Balance, balance, yaw_rate_gain

@@ -14,7 +14,7 @@ from slipangle.core.record import Unit
 from slipangle.core.trace import Event, Metric
 from slipangle.formats.logs.log import Log
 from slipangle.formats.logs.sampling import usual_interval
-from slipangle.plots.tables import Section, quantity
+from slipangle.core.display import Section, quantity
 from slipangle.simulation.results import Result
 from slipangle.simulation.run import Run
 from slipangle.simulation.simulate import simulate
@@ -46,7 +46,7 @@ class Comparison(Result):
 
     def __init__(self, run: Run, log: Log, signals: list[str], inputs: list[str], limits: Mapping[str, float]) -> None:
         self.run, self.log, self.signals, self.limits = run, log, signals, limits
-        self._inputs, self._bands = inputs, dict[str, Band]()
+        self._inputs, self._bands, self._since = inputs, dict[str, Band](), 0.0
         self.findings = [*log.gap_notes([*inputs, *signals]), *log.doubts]
         self.findings += replaying.grip_findings(log, run.vehicle, run.road)
         self.findings += [f"In the simulation, at {x}" for x in run.events if x.kind in ("spin", "rollover")]
@@ -54,7 +54,14 @@ class Comparison(Result):
     def pair(self, name: str) -> tuple[Array, Array]:
         """The measured and the simulated signal at the log's times."""
         simulated = np.interp(self.log.time, self.run.time, self.run[name], right=np.nan)
-        return replaying.measured(self.log, name, self._inputs), simulated
+        measured = replaying.measured(self.log, name, self._inputs)
+        return np.where(self.log.time >= self._since, measured, np.nan), simulated
+
+    def since(self, start: float) -> "Comparison":
+        """The same run, scored only from this time on."""
+        part = Comparison(self.run, self.log, self.signals, self._inputs, self.limits)
+        part._since = start
+        return part
 
     def _measure(self) -> list[Metric]:
         steering = self.log[self._inputs[0]]
@@ -91,7 +98,7 @@ class Comparison(Result):
         for name, band in self._bands.items():
             lines = [
                 Line(self.log["ay"], self.log[name], _MEASURED),
-                Line(*band.outline.T, Words("ISO 19364"), "guide"),
+                band.line,
             ]
             charts.append(Chart(Axis.of("ay"), Axis.of(name), lines))
         return charts

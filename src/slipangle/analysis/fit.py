@@ -87,8 +87,8 @@ def fit(
 
     def on_the_ends() -> list[Comparison]:
         early = solved(residuals, unknowns, found.values, found.scatter, residuals.progress < 1 - held_out)
-        ends = (log.between((1 - held_out) * log.time[-1]) for log in seen)
-        return scored(Fit(car, unknowns, len(paths), early, used), ends)
+        whole = scored(Fit(car, unknowns, len(paths), early, used), seen)
+        return [each.since((1 - held_out) * each.log.time[-1]) for each in whole]
 
     result.comparisons = scored(result, seen)
     result._hold_out = on_the_ends if held_out and not unseen else lambda: scored(result, unseen)

@@ -17,7 +17,7 @@ from slipangle.formats.logs.log import Log, as_log
 from slipangle.formats.logs.sampling import bridged
 from slipangle.maneuvers import MANEUVERS
 from slipangle.maneuvers.base import Maneuver
-from slipangle.plots.tables import Section, metric_rows
+from slipangle.core.display import Section, metric_rows
 from slipangle.simulation.results import Result, event_rows
 from slipangle.vehicle.vehicle import Vehicle
 

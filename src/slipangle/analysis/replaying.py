@@ -38,6 +38,8 @@ def with_derived(log: Log, car: Vehicle | None) -> Log:
     derived = {}
     if "sideslip" not in log and "vy" in log and "vx" in log:
         derived["sideslip"] = np.arctan2(log["vy"], np.maximum(log["vx"], 1.0))
+    if "yaw_rate" not in log and "yaw" in log and "yaw_rate" not in log.questions:
+        derived["yaw_rate"] = np.gradient(np.unwrap(bridged(log.time, log["yaw"])), log.time) + 0 * log["yaw"]
     if "speed" not in log and "vx" in log:
         derived["speed"] = np.hypot(log["vx"], np.nan_to_num(log.get("vy", 0.0)))
     if "vx" not in log and "speed" in log:
@@ -84,7 +86,7 @@ def replay_of(log: Log, inputs: Iterable[str]) -> Replay:
     return Replay({"time": log.time, **columns}, **first_motion(log, 0))
 
 
-def first_motion(log: Log, row: int) -> dict[str, float]:
+def first_motion(log: Log, row: int) -> dict[str, Any]:
     """Speed, yaw rate and vy at a row, with noise averaged out. What was not measured there is zero."""
     near = slice(max(row - 2, 0), row + 3) if row > 1 else slice(row, row + 1)
 
@@ -136,7 +138,7 @@ def grip_findings(log: Log, car: Vehicle, road: Road | None) -> list[str]:
     if used[worst := int(used.argmax())] <= _BEYOND_GRIP:
         return []
     return [
-        f"At {log.time[worst]:.2f} s {log.source} has ax = {ax[worst]:.2f} g with ay = {ay[worst]:.2f} g. This combined "
-        f"force exceeds the tires' friction ellipse by {used[worst] - 1:.0%}: their friction is too low, the road "
+        f"At {log.time[worst]:.2f} s {log.source} has ax = {ax[worst]:.2f} g with ay = {ay[worst]:.2f} g. This "
+        f"combined force exceeds the tires' friction ellipse by {used[worst] - 1:.0%}: their friction is too low, the road "
         "is banked, or the log comes from a model without combined slip."
     ]

@@ -14,7 +14,7 @@ from slipangle.core.units import deg, g, kmh
 from slipangle.maneuvers.braking import Braking
 from slipangle.maneuvers.cruise import Cruise
 from slipangle.maneuvers.step_steer import StepSteer
-from slipangle.plots.tables import Section, Tabulated
+from slipangle.core.display import Section, Tabulated
 from slipangle.simulation.run import Run
 from slipangle.simulation.scenario import model_named
 from slipangle.simulation.simulate import simulate

@@ -63,7 +63,8 @@ def _number(text: str) -> float:
 
 
 def _parameters(car: Vehicle, texts: list[str]) -> dict[str, Any]:
-    starts, bounds = {}, {}
+    starts: dict[str, Any] = {}
+    bounds: dict[str, Any] = {}
     for path, _, given in (text.partition("=") for text in texts):
         values = [value_from_text(part, unit_at(car, path), f"{path} =") for part in given.split(":") if given]
         starts[path] = values[0] if len(values) == 1 else None

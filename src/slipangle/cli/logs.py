@@ -16,22 +16,20 @@ from slipangle.formats.logs import Log, read_log
 LOG = Group("Log", sort_key=0.5)
 
 
-def repeatable() -> Any:
-    return dataclasses.field(default_factory=list)
-
-
 @Parameter(name="*")
 @dataclass(kw_only=True)
 class LogOptions:
     channel: Annotated[
         list[str], option(LOG, "A signal's channel, as in 'yaw_rate=-YawRate [deg/s]' or roll=none. Repeatable.")
-    ] = repeatable()
+    ] = dataclasses.field(default_factory=list)
     sheet: Annotated[str | None, option(LOG, "Of a spreadsheet. By default the first.")] = None
     start: Annotated[str, option(LOG, "Use the log from this time.")] = "0"
     end: Annotated[str | None, option(LOG, "And up to this one.")] = None
     spikes: Annotated[bool, option(LOG, "Remove spikes.")] = False
     fill_gaps: Annotated[str | None, option(LOG, "Bridge gaps up to this long.")] = None
-    delay: Annotated[list[str], option(LOG, "A sensor's known delay, as in yaw_rate=40ms. Repeatable.")] = repeatable()
+    delay: Annotated[list[str], option(LOG, "A sensor's known delay, as in yaw_rate=40ms. Repeatable.")] = (
+        dataclasses.field(default_factory=list)
+    )
     straight: Annotated[str | None, option(LOG, "Zero the lateral signals over this time, as in 0,2.")] = None
     lowpass: Annotated[str | None, option(LOG, "Filter without lag, as in 6Hz.")] = None
     roll_gradient: Annotated[str | None, option(LOG, "Take gravity out of ay, as for 5deg/g.")] = None

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from slipangle.plots.tables import Rows, metric_rows, text_table
+from slipangle.core.display import Rows, metric_rows, text_table
 
 
 def print_table(title: str, rows: Rows, header: Sequence[str] = ()) -> None:

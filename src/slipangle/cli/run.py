@@ -22,7 +22,7 @@ from slipangle.maneuvers import MANEUVERS
 from slipangle.maneuvers.base import Maneuver, SteeringManeuver
 from slipangle.maneuvers.replay import Replay
 from slipangle.plots.style import Labels, check_figure_path
-from slipangle.plots.tables import Section, metric_rows, sections_text
+from slipangle.core.display import Section, metric_rows, sections_text
 from slipangle.simulation.results import Result, event_rows
 from slipangle.simulation.run import THEORY, Run
 from slipangle.simulation.simulate import simulate

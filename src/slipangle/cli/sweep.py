@@ -25,7 +25,7 @@ from slipangle.maneuvers import MANEUVERS
 from slipangle.maneuvers.base import Maneuver
 from slipangle.maneuvers.replay import Replay
 from slipangle.plots.sweeps import plot_sweep
-from slipangle.plots.tables import sections_text
+from slipangle.core.display import sections_text
 from slipangle.simulation import sweeps
 from slipangle.simulation.scenario import Scenario
 from slipangle.simulation.sweeps.paths import checked_unit

@@ -8,7 +8,7 @@ import numpy as np
 from slipangle.analysis.baseline import shown_value
 from slipangle.analysis.sensitivity import chosen_metrics
 from slipangle.formats.sweep_file import by_run
-from slipangle.plots.tables import Section, quantity
+from slipangle.core.display import Section, quantity
 
 if TYPE_CHECKING:
     import xarray as xr

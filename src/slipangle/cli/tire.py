@@ -14,7 +14,7 @@ from slipangle.files.table import SPREADSHEETS
 from slipangle.files.toml import read_toml
 from slipangle.formats.loading import load_vehicle
 from slipangle.formats.tire_file import EXAMPLE, load_tire, save_tire
-from slipangle.plots.tables import number, quantity
+from slipangle.core.display import number, quantity
 from slipangle.plots.tires import plot_tires
 from slipangle.tires import LAWS, Tire
 from slipangle.tires.properties import PROPERTY_UNITS, TireProperties

@@ -51,8 +51,8 @@ class Line(NamedTuple):
     x: Any
     y: Any
     label: Words | None = None
-    kind: Literal["curve", "points", "guide", "marks"] = "curve"
-    """Results are a curve or points. Theory and limits are a guide, and cones are marks."""
+    kind: Literal["curve", "points", "dots", "guide", "marks"] = "curve"
+    """Results are a curve, points on one, or loose dots. Theory and limits are a guide, and cones are marks."""
 
 
 class Chart(NamedTuple):

@@ -56,7 +56,7 @@ def _panel(chart: Chart, panel: Any, language: str) -> tuple[str, ...]:
     if chart.x.logarithmic:
         panel.set_xscale("log")
         panel.xaxis.set_major_formatter("{x:g}")
-        panel.xaxis.set_minor_formatter(lambda x, _: f"{x:g}" if f"{x:e}"[0] in "25" else "")
+        panel.xaxis.set_minor_formatter(lambda x, _: f"{x:g}" if f"{x:e}"[0] in "25" and x < 1000 else "")
     if chart.same_scale:
         panel.set_aspect("equal", adjustable="datalim")
     return tuple(line.label.english for line in chart.lines if line.label)
@@ -65,6 +65,8 @@ def _panel(chart: Chart, panel: Any, language: str) -> tuple[str, ...]:
 def _style(line: Line, index: int) -> dict[str, Any]:
     if line.kind == "points":
         return line_style(index) | {"marker": _MARKERS[index % len(_MARKERS)], "markersize": 4, "linewidth": 1.0}
+    if line.kind == "dots":
+        return line_style(index) | {"marker": ".", "linestyle": ""}
     return {"guide": _GUIDE, "marks": _CONES}.get(line.kind) or line_style(index)
 
 

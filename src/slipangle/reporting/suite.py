@@ -14,7 +14,13 @@ from slipangle.control.abs import ABS
 from slipangle.core.chart import Words
 from slipangle.core.errors import DivergedError
 from slipangle.core.units import g, kmh
-from slipangle.maneuvers import BrakeInTurn, Braking, ConstantRadius, Cruise, SplitBraking, StepSteer, SweepSteer
+from slipangle.maneuvers.brake_in_turn import BrakeInTurn
+from slipangle.maneuvers.braking import Braking
+from slipangle.maneuvers.steady_circle import ConstantRadius
+from slipangle.maneuvers.cruise import Cruise
+from slipangle.maneuvers.split_braking import SplitBraking
+from slipangle.maneuvers.step_steer import StepSteer
+from slipangle.maneuvers.sweep_steer import SweepSteer
 from slipangle.roads.road import Road
 from slipangle.roads.roughness import rough_road
 from slipangle.simulation.results import Result

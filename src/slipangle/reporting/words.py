@@ -35,11 +35,25 @@ unused      | Not used by the model   | 模型未使用
 left_out    | In the file, but not read | 文件中未读取
 settings    | Settings                | 试验设置
 doubts      | Likely mistakes         | 可能的错误
-arrows      | Each line from a wheel is its tire's force. It turns red near the limit of grip. | 车轮处的线段为轮胎力，接近附着极限时变红。
-estimates   | {} values are estimated, not given. They are listed under Inputs. | 有 {} 个参数为估计值，见“输入参数”。
-theory      | 2-DOF theory knows only the cornering stiffnesses. Aligning moments, suspension and steering compliance move a real car away from it. | 二自由度理论只考虑侧偏刚度；回正力矩、悬架与转向柔度会使结果偏离理论值。
-made        | Simulated with slipangle {}. No figure here was measured on a car. | 由 slipangle {} 仿真得到，均非实车测量值。
-""")
+""") | {
+    "arrows": Words(
+        "Each line from a wheel is its tire's force. It turns red near the limit of grip.",
+        "车轮处的线段为轮胎力，接近附着极限时变红。",
+    ),
+    "estimates": Words(
+        "{} values are estimated, not given. They are listed under Inputs.",
+        "有 {} 个参数为估计值，见“输入参数”。",
+    ),
+    "theory": Words(
+        "2-DOF theory knows only the cornering stiffnesses. Aligning moments, suspension and steering "
+        "compliance move a real car away from it.",
+        "二自由度理论只考虑侧偏刚度；回正力矩、悬架与转向柔度会使结果偏离理论值。",
+    ),
+    "made": Words(
+        "Simulated with slipangle {}. No figure here was measured on a car.",
+        "由 slipangle {} 仿真得到，均非实车测量值。",
+    ),
+}
 
 _METRICS = _table("""
 understeer_gradient    | Understeer gradient          | 不足转向梯度

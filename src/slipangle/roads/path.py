@@ -135,7 +135,7 @@ class Path(Record):
         heading = np.linspace(0, length / signed, _segments(length) + 1)
         x, y, curvature = signed * np.sin(heading), signed * (1 - np.cos(heading)), np.full_like(heading, 1 / signed)
         geometry: dict[str, Any] = dict(zip(_GEOMETRY, (x, y, heading, curvature), strict=True))
-        return cls(**geometry | profiles | {"length": length})
+        return cls(**{**geometry, **profiles}, length=length)
 
     @classmethod
     def lane_change(

@@ -16,7 +16,7 @@ from slipangle.core.trace import Event, Metric, Trace
 from slipangle.engine.problem import Problem
 from slipangle.files.text import PathLike
 from slipangle.plots.charts import draw
-from slipangle.plots.tables import Section, metric_rows
+from slipangle.core.display import Section, metric_rows
 from slipangle.simulation.recording import Recording
 from slipangle.simulation.results import Result, event_rows
 from slipangle.simulation.scenario import Scenario

@@ -12,7 +12,7 @@ from slipangle.analysis.fitting.unknowns import Unknown
 from slipangle.core.chart import Chart, Words, pretty_unit
 from slipangle.core.trace import Metric
 from slipangle.files.text import PathLike
-from slipangle.plots.tables import Section, number, quantity
+from slipangle.core.display import Section, number, quantity
 from slipangle.simulation.results import Result
 from slipangle.vehicle.vehicle import Vehicle
 

@@ -59,5 +59,8 @@ class EntrySpeed(Procedure):
 
 
 def highest_entry_speed(car: Vehicle, **options: Any) -> Outcome:
-    """Search for ``metrics["entry_speed"]``. `options` are `part`, `driver` and `resolution`, and those of `simulate`."""
+    """Search for ``metrics["entry_speed"]``.
+
+    `options` are `part`, `driver` and `resolution`, and those of `simulate`.
+    """
     return EntrySpeed.called(car, options)

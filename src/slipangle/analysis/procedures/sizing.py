@@ -39,7 +39,7 @@ class SlowlyIncreasingSteer(Record):
             fitted = (ay >= self.fit_from) & (np.maximum.accumulate(ay) <= self.fit_to)
             if ay.max() < 0.3 * g or fitted.sum() < 3:
                 return math.nan
-            angles.append(round(np.polyval(np.polyfit(ay[fitted], angle[fitted], 1), 0.3 * g) / deg, 1))
+            angles.append(round(float(np.polyval(np.polyfit(ay[fitted], angle[fitted], 1), 0.3 * g)) / deg, 1))
         return round(float(np.mean(angles)), 1) * deg
 
 

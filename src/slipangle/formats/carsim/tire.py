@@ -16,12 +16,10 @@ def tire(echo: Echo, axle: int, road_friction: float | None) -> TableTire:
     fx |= {name: fx[name] * across / along for name in ("slip", "values")}
     camber = of_axle(echo, "KGAMMA", axle)
     loads = np.union1d(camber.knots[camber.knots > 0], [0.0, fy["load"][-1]])
+    tables: dict[str, Any] = {"fx": fx, "fy": fy, "mz": mz, "camber_stiffness": table(loads, -camber.at(loads))}
     measured = TableTire(
-        fx=fx,
-        fy=fy,
-        mz=mz,
+        **tables,
         nominal_load=echo.of_both_sides("FZ_REF", axle, "N"),
-        camber_stiffness=table(loads, -camber.at(loads)),
         **_relaxation(echo, axle, "Y", "relaxation", fy["load"][-1]),
         **_relaxation(echo, axle, "X", "slip_relaxation", fy["load"][-1]),
     )

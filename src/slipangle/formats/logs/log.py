@@ -14,7 +14,7 @@ from slipangle.core.trace import Trace
 from slipangle.formats.logs.channels import Recorded
 from slipangle.formats.logs.plausibility import doubts
 from slipangle.formats.logs.sampling import gaps
-from slipangle.plots.tables import Section, Tabulated
+from slipangle.core.display import Section, Tabulated
 
 _MOST_GAPS_NAMED = 3
 
@@ -45,6 +45,8 @@ class Log(Tabulated, Trace):
     def __getitem__(self, name: str) -> Array:
         if name in self.questions:
             raise SignalError(f"{self.source}: {self.questions[name]}")
+        if name not in self and lookup(name):
+            raise SignalError(f"{self.source} has no {name}. If it has another name there, give it with channels=.")
         return super().__getitem__(name)
 
     @property

@@ -67,7 +67,7 @@ def readable_unit(unit: str, name: str = "") -> tuple[str, float]:
     """The unit in which engineers read a figure, and its size in the SI `unit`."""
     if not unit and any(word in name for word in _SHARES):
         return "%", 0.01
-    if name.startswith("az_"):  # ISO 2631 states its bands in m/s²
+    if name.startswith("az_") or "weighted" in name:  # ISO 2631 states its bands in m/s²
         return unit, 1.0
     return ("mm", mm) if name.startswith("travel") and unit == "m" else _SHOWN.get(unit, (unit, 1.0))
 

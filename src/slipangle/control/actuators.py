@@ -1,0 +1,99 @@
+"""What stands between a command and the car. Actuators are continuous, and are listed after the controllers."""
+
+from collections.abc import Mapping
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from slipangle.core import math
+from slipangle.core.math import Scalar
+from slipangle.core.record import Unit
+from slipangle.core.signals import Signals
+from slipangle.core.units import deg
+from slipangle.models.base import wheel_speeds
+from slipangle.system.block import Block, Values
+from slipangle.vehicle.vehicle import Vehicle
+
+Lag = Annotated[float, Unit("s"), Field(ge=0.001, le=5)]
+TorqueRate = Annotated[float, Unit("N*m/s"), Field(gt=0)]
+Torque = Annotated[float | None, Unit("N*m"), Field(gt=0)]
+
+
+def _following(value: Scalar, wanted: Scalar, lag: Scalar, fall: Scalar, rise: Scalar) -> Scalar:
+    return math.clip((wanted - value) / lag, -fall, rise)
+
+
+def _within(value: Scalar, limit: Scalar | None) -> Scalar:
+    return value if limit is None else math.clip(value, -limit, limit)
+
+
+class BrakeActuator(Block):
+    """A hydraulic brake at each wheel: a lag, with limits on how fast the torque builds and falls."""
+
+    outputs: ClassVar[Mapping[str, str]] = {"torque": "N*m"}
+
+    lag: Lag = 0.02
+    rise_rate: TorqueRate = 20_000.0
+    fall_rate: TorqueRate = 40_000.0
+    max_torque: Torque = None
+    """At each wheel."""
+
+    def initial_state(self, signals: Signals, car: Vehicle) -> Values:
+        return {"torque": [0.0] * 4}
+
+    def equations(self, state: Signals, signals: Signals, car: Vehicle) -> tuple[Values, Values]:
+        rates = [
+            _following(torque, _within(wanted, self.max_torque), self.lag, self.fall_rate, self.rise_rate)
+            for torque, wanted in zip(state["torque"], signals["brake_torque"], strict=True)
+        ]
+        return {"torque": rates}, {"brake_torque": state["torque"]}
+
+
+class Motor(Block):
+    """A motor at each wheel: a lag, with limits on torque, power and their change."""
+
+    outputs: ClassVar[Mapping[str, str]] = {"torque": "N*m"}
+
+    lag: Lag = 0.02
+    fastest_rate: TorqueRate = 20_000.0
+    max_torque: Torque = None
+    """At each wheel, driving or braking."""
+    max_power: Annotated[float | None, Unit("W"), Field(gt=0)] = None
+    """Of each wheel."""
+
+    def initial_state(self, signals: Signals, car: Vehicle) -> Values:
+        return {"torque": self._possible(signals, car)}
+
+    def equations(self, state: Signals, signals: Signals, car: Vehicle) -> tuple[Values, Values]:
+        rates = [
+            _following(torque, wanted, self.lag, self.fastest_rate, self.fastest_rate)
+            for torque, wanted in zip(state["torque"], self._possible(signals, car), strict=True)
+        ]
+        return {"torque": rates}, {"drive_torque": state["torque"]}
+
+    def _possible(self, signals: Signals, car: Vehicle) -> list[Scalar]:
+        return [
+            _within(
+                _within(torque, self.max_torque),
+                None if self.max_power is None else self.max_power / math.maximum(math.abs(speed), 1.0),
+            )
+            for torque, speed in zip(signals["drive_torque"], wheel_speeds(signals, car), strict=True)
+        ]
+
+
+class SteeringActuator(Block):
+    """Steer-by-wire at the front wheels: a lag, with limits on angle and rate."""
+
+    outputs: ClassVar[Mapping[str, str]] = {"angle": "rad"}
+
+    lag: Lag = 0.05
+    fastest_rate: Annotated[float, Unit("rad/s"), Field(gt=0)] = 40 * deg
+    largest_angle: Annotated[float, Unit("rad"), Field(gt=0, le=60 * deg)] = 35 * deg
+
+    def initial_state(self, signals: Signals, car: Vehicle) -> Values:
+        return {"angle": _within(signals["road_wheel"], self.largest_angle)}
+
+    def equations(self, state: Signals, signals: Signals, car: Vehicle) -> tuple[Values, Values]:
+        wanted = _within(signals["road_wheel"], self.largest_angle)
+        rate = _following(state["angle"], wanted, self.lag, self.fastest_rate, self.fastest_rate)
+        return {"angle": rate}, {"road_wheel": state["angle"]}
