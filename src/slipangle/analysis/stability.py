@@ -23,12 +23,12 @@ _SLIDE = 25 * deg
 
 
 def poles_against_speed(car: Vehicle, speeds: Iterable[float | str] | None = None, **options: Any) -> Outcome:
-    """The poles at each of `speeds`, by default 20 to 250 km/h. `options` go to `linearize`.
+    """The poles at each of `speeds`, by default 20 to 180 km/h. `options` go to `linearize`.
 
     Its `table` has a row for each pole, and ``metrics["critical_speed"]`` is where the first turns unstable.
     """
     chosen = (
-        np.linspace(20, 250, 24) * kmh if speeds is None else sorted(Unit("m/s").number("speeds", x) for x in speeds)
+        np.linspace(20, 180, 17) * kmh if speeds is None else sorted(Unit("m/s").number("speeds", x) for x in speeds)
     )
     if not len(chosen):
         raise InputError("speeds is empty.")

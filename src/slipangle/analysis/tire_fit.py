@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from slipangle.analysis.fitting.bounds import allowed_range
+from slipangle.core.bounds import allowed_range
 from slipangle.core import tree
 from slipangle.core.column import Array
 from slipangle.core.errors import InputError, unknown

@@ -15,6 +15,7 @@ from pydantic.fields import FieldInfo
 
 from slipangle.cli.options import MANEUVER
 from slipangle.cli.values import value_from_text
+from slipangle.core.meanings import field_meanings
 from slipangle.core.record import Record, field_unit
 from slipangle.core.display import quantity
 
@@ -70,32 +71,6 @@ def flag_values(kind: type[Record], flags: Any) -> dict[str, Any]:
 def summary_of(kind: type) -> str:
     """The first paragraph of a docstring."""
     return " ".join(inspect.cleandoc(kind.__doc__ or "").partition("\n\n")[0].split())
-
-
-def field_meanings(kind: type[Record]) -> dict[str, str]:
-    """The docstring under each field of a record and of its bases."""
-    meanings: dict[str, str] = {}
-    for base in reversed(kind.__mro__):
-        if issubclass(base, Record):
-            meanings |= _docstrings(base.__module__).get(base.__name__, {})
-    return meanings
-
-
-@functools.cache
-def _docstrings(module: str) -> dict[str, dict[str, str]]:
-    try:
-        classes = [n for n in ast.parse(inspect.getsource(sys.modules[module])).body if isinstance(n, ast.ClassDef)]
-    except (OSError, TypeError):  # no source
-        return {}
-    return {
-        each.name: {
-            ast.unparse(field.target): " ".join(str(below.value.value).split())
-            for field, below in itertools.pairwise(each.body)
-            if isinstance(field, ast.AnnAssign) and isinstance(below, ast.Expr)
-            if isinstance(below.value, ast.Constant)
-        }
-        for each in classes
-    }
 
 
 def _help(meaning: str, unit: str, field: FieldInfo) -> str:

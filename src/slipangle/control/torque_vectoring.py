@@ -16,7 +16,7 @@ from slipangle.vehicle.theory import understeer_gradient
 from slipangle.vehicle.vehicle import Vehicle
 
 _SHARES = {"front": (1.0, 0.0), "rear": (0.0, 1.0), "all": (0.5, 0.5)}
-_GRIP = 0.8  # of the friction; a reference nearer to the limit would steer the car into a slide
+_GRIP = 0.9  # of the friction; a reference nearer to the limit would steer the car into a slide
 _LARGEST_SLIP = 0.05
 
 

@@ -98,6 +98,13 @@ def convert(values: Any, source: str, target: str) -> Any:
     return values * factor + offset
 
 
+def base_powers(unit: str) -> dict[str, int]:
+    """An SI unit as powers of kg, m, s, K and rad."""
+    symbols = {"gram": "kg", "meter": "m", "second": "s", "kelvin": "K", "radian": "rad"}
+    powers = _registry().Quantity(1.0, _parse(unit)).to_root_units().unit_items()
+    return {symbols[name]: round(power) for name, power in powers if name in symbols}
+
+
 def split_quantity(text: str) -> tuple[float, str]:
     """The number and the unit, which may be empty, of text such as ``"80 km/h"``."""
     match = _QUANTITY.fullmatch(text.replace("−", "-")) if len(text) <= _MAX_LENGTH else None

@@ -53,6 +53,7 @@ class System:
         views: those signals, for each sampled block.
         signals: every named quantity.
         status: 0, or 1 plus the position in `endings` of the reason to stop.
+        first: the states and the memory at time zero.
         setup: a function from the first inputs and the given parameters to all parameters, the initial
             states and memory, and a flag for each of the `conditions`.
     """
@@ -102,7 +103,8 @@ class System:
         required = [x for block in everything for x in traced(block.requirements, Signals(first_signals), self.context)]
         self.conditions: list[Condition] = own_conditions + required
         first = [value for part in self._arranged(first_states, first_held) for value in part.values()]
-        self.setup = self._setup(column(given.values()), column(first))
+        self.first = column(first)
+        self.setup = self._setup(column(given.values()), self.first)
 
     def function(self, outputs: list[Any], *more_inputs: Any) -> Any:
         """`outputs` as a function of the parameters and a point: time, states, memory and inputs."""
@@ -138,14 +140,15 @@ class System:
     @functools.cached_property
     def influential(self) -> set[str]:
         """The parameters on which the motion depends, directly or through an estimate."""
-        return self._needed_by([self.rates, self.update, self._first])
+        return self.needed_by([self.rates, self.update, self.first])
 
     @functools.cached_property
     def used(self) -> set[str]:
         """The parameters on which the motion or any signal depends."""
-        return self.influential | self._needed_by([column(self.signals.values())])
+        return self.influential | self.needed_by([column(self.signals.values())])
 
-    def _needed_by(self, expressions: list[Any]) -> set[str]:
+    def needed_by(self, expressions: list[Any]) -> set[str]:
+        """The parameters in these expressions, and those behind the estimates among them."""
         names = {symbol.name() for symbol in ca.symvar(ca.vertcat(*expressions))} & set(self.parameters)
         sources = column(self.estimates[name].value for name in names & self.estimates.keys())
         return names | {symbol.name() for symbol in ca.symvar(sources)}
@@ -227,7 +230,6 @@ class System:
         return _prefixed("applied", {x: snapshot[x] for x in spread_wheels(self.plant.inputs) if x in snapshot})
 
     def _setup(self, given: Any, first: Any) -> Any:
-        self._first = first
         parameters = ca.vertcat(given, column(estimate.value for estimate in self.estimates.values()))
         flags = column(condition.holds for condition in self.conditions)
         start = ca.Function("start", [self.symbols.parameters, self.symbols.inputs], [first, flags])

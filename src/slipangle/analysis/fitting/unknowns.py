@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from slipangle.analysis.fitting.bounds import allowed_range
+from slipangle.core.bounds import allowed_range
 from slipangle.core import tree
 from slipangle.core.errors import InputError, unknown
 from slipangle.core.record import Unit

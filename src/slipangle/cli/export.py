@@ -1,0 +1,45 @@
+"""slipangle export"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from slipangle.cli.logs import names_in
+from slipangle.cli.options import OUTPUT, SIMULATION, Car, RunOptions, option
+from slipangle.cli.values import value_from_text
+from slipangle.core.errors import InputError
+from slipangle.export.c_source import export_c
+from slipangle.export.fmu import export_fmu
+
+
+def export(
+    car: Car = None,
+    /,
+    *,
+    out: Annotated[Path, option(OUTPUT, "A .fmu file, or a folder for C source.", alias="-o")],
+    options: RunOptions | None = None,
+    speed: Annotated[str, option(SIMULATION, "The default initial speed, as in 80km/h. By default 20m/s.")] = "20m/s",
+    hold_speed: Annotated[bool, option(SIMULATION, "Add a driver who follows the input target_speed.")] = False,
+    alone: Annotated[bool, option(SIMULATION, "Export the one --controller without the car.")] = False,
+    fmi_version: Annotated[str | None, option(OUTPUT, "2 or 3. By default 2.")] = None,
+    platforms: Annotated[str | None, option(OUTPUT, "Of the FMU: windows, linux, macos or here.")] = None,
+    name: Annotated[str | None, option(OUTPUT, "Of the C files, and the prefix of names in them.")] = None,
+) -> None:
+    """Write a car, with or without controllers, or one controller alone, as an FMU or as C source."""
+    options = options or RunOptions()
+    vehicle, as_fmu = options.load(car), out.suffix.lower() == ".fmu"
+    settings: dict[str, Any] = options.simulate_options()
+    settings |= {"speed": value_from_text(speed, "m/s", "--speed"), "hold_speed": hold_speed}
+    if settings.pop("solver", "heun") != "heun" or "sample_period" in settings:
+        raise InputError("An export always steps by Heun's method, so it takes no --solver or --sample-period.")
+    if (as_fmu and name) or (not as_fmu and (fmi_version or platforms)):
+        raise InputError("--name is for C source. --fmi-version and --platforms are for a file that ends with .fmu.")
+    if alone:
+        if len(settings.get("controllers", ())) != 1:
+            raise InputError("--alone needs exactly one --controller.")
+        (settings["controller"],) = settings.pop("controllers")
+    if as_fmu:
+        chosen = names_in([platforms]) if platforms else None
+        written = [export_fmu(vehicle, out, fmi_version=fmi_version or 2, platforms=chosen, **settings)]
+    else:
+        written = export_c(vehicle, out, name=name, **settings)
+    print("Wrote", ", ".join(map(str, written)))

@@ -1,0 +1,96 @@
+"""Shared libraries from C sources: for every platform with Zig, or else for this one with its own compiler."""
+
+import importlib.util
+import os
+import platform
+import shutil
+import struct
+import subprocess
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from slipangle.core.errors import SlipangleError, unknown
+
+PLATFORMS = ("windows", "linux", "macos")
+
+
+class Target(NamedTuple):
+    system: str
+    processor: str
+    for_zig: str | None
+    """None for this machine's own compiler."""
+
+    @property
+    def suffix(self) -> str:
+        return {"windows": ".dll", "linux": ".so", "macos": ".dylib"}[self.system]
+
+    def folder(self, fmi_version: int) -> str:
+        if fmi_version == 2:
+            return {"windows": "win64", "linux": "linux64", "macos": "darwin64"}[self.system]
+        return f"{self.processor}-{self.system.replace('macos', 'darwin')}"
+
+
+_ZIG = (
+    Target("windows", "x86_64", "x86_64-windows-gnu"),
+    Target("linux", "x86_64", "x86_64-linux-gnu.2.17"),
+    Target("macos", "x86_64", "x86_64-macos.11.0"),
+    Target("macos", "aarch64", "aarch64-macos.11.0"),
+)
+
+
+def targets(platforms: Iterable[str] | None) -> list[Target]:
+    """By default all that can be built here. "here" stands for this machine's platform."""
+    here = Target(
+        {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux"),
+        "aarch64" if platform.machine().lower() in ("arm64", "aarch64") else "x86_64",
+        None,
+    )
+    has_zig = importlib.util.find_spec("ziglang") is not None
+    named = [platforms] if isinstance(platforms, str) else platforms
+    wanted = set(PLATFORMS if has_zig else ["here"]) if named is None else {name.lower() for name in named}
+    if odd := sorted(wanted - {*PLATFORMS, "here"}):
+        raise unknown("platform", odd[0], [*PLATFORMS, "here"])
+    wanted = {here.system if name == "here" else name for name in wanted}
+    if wanted == {here.system} and _own_compiler():
+        return [here]
+    if wanted and not has_zig:
+        raise SlipangleError(
+            f"Building for {', '.join(sorted(wanted))} needs a C compiler for it. One that builds for all comes "
+            'with pip install ".[ziglang]", run in the slipangle folder.'
+        )
+    return [target for target in _ZIG if target.system in wanted]
+
+
+def _own_compiler() -> str | None:
+    return next(filter(None, map(shutil.which, (os.environ.get("CC", "cc"), "gcc", "clang"))), None)
+
+
+def built(target: Target, folder: Path, files: list[str], name: str) -> bytes:
+    """The library from `files`, which lie in `folder` beside their headers."""
+    compiler = (
+        [sys.executable, "-m", "ziglang", "cc", "-target", target.for_zig] if target.for_zig else [_own_compiler()]
+    )
+    flags = ["-std=c99", "-O2", "-s", "-shared", "-fvisibility=hidden", "-fno-math-errno"]
+    flags += ["-static-libgcc"] * (target == Target("windows", "x86_64", None)) + ["-fPIC"] * (
+        target.system != "windows"
+    )
+    output = name + target.suffix
+    command = [*map(str, compiler), *flags, *files, "-lm", "-o", output]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode:
+        raise SlipangleError(f"The compiler failed for {target.system}:\n{done.stderr[-2000:]}")
+    return (folder / output).read_bytes()
+
+
+def universal(libraries: list[bytes]) -> bytes:
+    """Mach-O libraries for several processors as one file, since FMI 2 has a single folder for macOS."""
+    page = 2**14
+    header, body = struct.pack(">II", 0xCAFEBABE, len(libraries)), b""
+    for library in libraries:
+        kind, subtype = struct.unpack_from("<II", library, 4)
+        body += bytes(-len(body) % page)
+        header += struct.pack(">5I", kind, subtype, page + len(body), len(library), 14)
+        body += library
+    return header.ljust(page, b"\0") + body
