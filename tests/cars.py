@@ -4,6 +4,7 @@ import functools
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import slipangle as sa
@@ -48,3 +49,32 @@ def outside_file(name):
     if not path.exists():
         pytest.skip(f"needs the third-party file {name} in {OUTSIDE_DATA}")
     return path
+
+
+def driven(car, model, time, speed, road_wheel=0.0, drive=0.0, brake=0.0, start=None, **options):
+    """A coasting replay. No column is ever quite zero, so all such runs share their machine code."""
+    rows = np.ones((len(time), 4))
+    inputs = {"time": time, "road_wheel": np.add(road_wheel, 1e-30) * rows[:, 0]}
+    if model != "2dof":
+        inputs |= {"drive_torque": np.add(drive, 1e-30) * rows, "brake_torque": np.add(brake, 1e-30) * rows}
+    return sa.simulate(car, sa.Replay(inputs, speed=speed, **(start or {})), model=model, **options)
+
+
+def single_track(car, speed):
+    """A and B of the textbook's bicycle model, for vy and yaw rate, from a car with plain stiffnesses."""
+    front, rear = (2 * axle.tire.cornering_stiffness for axle in car.axles)
+    a, b, m, inertia = car.cg_to_front, car.cg_to_rear, car.mass, car.yaw_inertia
+    forces = np.array([[front + rear, a * front - b * rear], [a * front - b * rear, a * a * front + b * b * rear]])
+    matrix = -forces / speed / [[m], [inertia]] - [[0, speed], [0, 0]]
+    return matrix, np.array([front / m, a * front / inertia])
+
+
+def yaw_response(car, speed, frequency):
+    """Yaw rate over road-wheel angle, as a complex number."""
+    matrix, column = single_track(car, speed)
+    return np.linalg.solve(2j * np.pi * frequency * np.eye(2) - matrix, column)[1]
+
+
+def largest_error(values, expected):
+    """As a share of the peak."""
+    return np.abs(np.subtract(values, expected)).max() / np.abs(expected).max()

@@ -2,6 +2,7 @@ import ctypes
 import re
 import shutil
 import subprocess
+import tempfile
 import zipfile
 from pathlib import Path
 from typing import ClassVar
@@ -36,7 +37,7 @@ class Instance:
     def __init__(self, path, **parameters):
         description = fmpy.read_model_description(path)
         self.references = {x.name: x.valueReference for x in description.modelVariables}
-        self.fmu = fmpy.instantiate_fmu(fmpy.extract(path, str(path) + ".files"), description)
+        self.fmu = fmpy.instantiate_fmu(fmpy.extract(path, tempfile.mkdtemp(dir=path.parent)), description)
         self.two, self.time = description.fmiVersion == "2.0", 0.0
         self.set(**parameters)
         self.initialize()

@@ -153,7 +153,7 @@ def traced(method: Callable[..., T], *arguments: Any) -> T:
             f"{where} branches on a value with if, min or max. Equations run on symbols: "
             "use sa.math.where, minimum, maximum or clip."
         ) from error
-    if not method.__module__.startswith("slipangle.") and _holds_nan(column(tree.leaves(result).values())):
+    if not str(method.__module__).startswith("slipangle.") and _holds_nan(column(tree.leaves(result).values())):
         raise InputError(
             f"{where} gives NaN. Python's math module and float() turn a symbol into NaN: use sa.math instead."
         )
