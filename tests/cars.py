@@ -78,3 +78,13 @@ def yaw_response(car, speed, frequency):
 def largest_error(values, expected):
     """As a share of the peak."""
     return np.abs(np.subtract(values, expected)).max() / np.abs(expected).max()
+
+
+def noisy(run, seed=0, correlation=0.0, inputs=("hand_wheel", "vx"), **sizes):
+    """A log of a run's `inputs`, and of each signal in `sizes` with that much noise."""
+    from scipy.signal import lfilter
+
+    white = np.random.default_rng(seed).normal(size=(len(sizes), len(run.time) + 200))
+    colored = lfilter([np.sqrt(1 - correlation**2)], [1, -correlation], white)[:, 200:]
+    exact = {name: run[name] for name in run.columns(inputs)}
+    return exact | {name: run[name] + size * each for (name, size), each in zip(sizes.items(), colored, strict=True)}

@@ -8,7 +8,7 @@ TIME = np.arange(20_000) / 500
 
 def test_a_sines_spectrum_holds_its_power_at_its_frequency():
     found = sa.spectrum(sa.Trace({"time": TIME, "az": 2 * np.sin(2 * np.pi * 3 * TIME)}), "az")
-    assert found.metrics["peak_frequency"] == 3
+    assert found.metrics["peak_frequency"] == pytest.approx(3)
     assert np.trapezoid(found.density, found.frequency) == pytest.approx(2, rel=1e-3)
 
 

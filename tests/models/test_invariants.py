@@ -89,7 +89,13 @@ def test_a_reversing_car_yaws_the_other_way(model, law):
 @with_wheels
 def test_braking_the_left_wheels_turns_the_car_left(model, law):
     run = driven(car_with(law), model, [0, 1], 80 / 3.6, brake=np.array([300, 0, 300, 0]))
-    assert run["yaw_rate"][-1] == pytest.approx(0.049, rel=0.05 if (model, law) == ("7dof", "dugoff") else 0.3)
+    car, speed = car_with(law), run["vx"][-1]
+    front, rear = (
+        2 * float(axle.tire.stiffnesses(load)[1]) for axle, load in zip(car.axles, car.static_loads, strict=True)
+    )
+    resistance = front * rear * 2.91**2 / speed + car.mass * speed * (1.895 * rear - 1.015 * front)
+    expected = 300 / 0.313 * 1.55 * (front + rear) / resistance  # 0.049 rad/s with the car's own tires
+    assert run["yaw_rate"][-1] == pytest.approx(expected, rel=0.05 if law in ("linear", "dugoff") else 0.25)
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,7 @@ def test_a_bad_answer_is_reported_with_the_time_and_the_controller(car, answer):
     def my_controller(signals):
         return answer if signals["time"] > 0.495 else {}
 
-    with pytest.raises(sa.InputError, match=r"my_controller.*0\.5 s|0\.5 s.*my_controller"):
+    with pytest.raises(sa.InputError, match=r"my_controller at 0\.500 s"):
         sa.simulate(car, STEP, controllers=[sa.Callback(my_controller)])
 
 

@@ -6,6 +6,7 @@ Most are judged as ratios, so that the same limits serve a kart and a van.
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from slipangle.core.table import value_at
 from slipangle.core.units import deg
 from slipangle.tires.base import Tire
 from slipangle.vehicle.vehicle import AXLES, Vehicle
@@ -39,6 +40,10 @@ def _ranges(car: Vehicle) -> Iterator[_Range]:
     yield _Range(
         "yaw_inertia", index, "its ratio to mass × cg_to_front × cg_to_rear", 0.45, 1.7, *["Is it in kg·m²?"] * 2
     )
+    gyration = "its radius of gyration over the {}"
+    roll, pitch = ((inertia / mass) ** 0.5 for inertia in (car.roll_inertia, car.pitch_inertia))
+    yield _Range("roll_inertia", roll / track, gyration.format("track"), 0.2, 0.65)
+    yield _Range("pitch_inertia", pitch / length, gyration.format("wheelbase"), 0.3, 0.65)
     yield _Range("cg_to_front", car.cg_to_front / length, "its share of the wheelbase", 0.25, 0.72)
     yield _Range("cg_height", car.cg_height / track, "its ratio to the track", 0.12, 0.75, "It counts from the ground.")
     mixed_up = "It is the hand-wheel angle over the road-wheel angle: are the two mixed up?"
@@ -54,6 +59,10 @@ def _ranges(car: Vehicle) -> Iterator[_Range]:
         )
         share = wheel.inertia / (mass * wheel.radius**2)
         yield _Range(f"{name}.wheel_inertia", share, "its ratio to mass × radius²", 0.002, 0.04)
+        center, ground = value_at(axle.suspension.roll_center_height, 0.0) / track, "It counts from the ground."
+        yield _Range(
+            f"{name}.suspension.roll_center_height", center, "its ratio to the track", -0.06, 0.3, *[ground] * 2
+        )
         yield from _tire_ranges(f"{name}.tire", axle.tire, wheel.static_load)
 
 

@@ -1,0 +1,87 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from cars import heavy_car, light_car
+
+import slipangle as sa
+from slipangle.core import tree
+from slipangle.formats.loading import presets
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+SCRIPT = "m = 1500;  % 整车质量\na = 1.2; b = 1.5;  % 质心到前轴、后轴的距离\nCy = 5e4;  % 单个轮胎的侧偏刚度\n"
+
+
+def script(tmp_path, text, **options):
+    (path := tmp_path / "car.m").write_text(text, encoding="utf-8")
+    return sa.load_vehicle(path, **options)
+
+
+def test_the_three_sample_scripts_load():
+    assert tree.leaves(sa.load_vehicle(SAMPLES / "canshu.m").replace(track=1.55)) == tree.leaves(heavy_car())
+    with pytest.raises(sa.InputError, match=r'line 9.*"k1": "-front\.axle_cornering_stiffness"'):
+        sa.load_vehicle(SAMPLES / "course_work.m")
+    names = {"k1": "-front.axle_cornering_stiffness", "k2": "-rear.axle_cornering_stiffness"}
+    car = sa.load_vehicle(SAMPLES / "course_work.m", names=names)
+    assert (car.mass, car.cg_to_rear, car.front.tire.cornering_stiffness) == pytest.approx((1347, 1.48, 29200))
+    with pytest.warns(sa.SlipangleWarning, match="mu = 160"):
+        car = sa.load_vehicle(SAMPLES / "struct_style.m")
+    assert (car.rear.track, car.front.tire.cornering_stiffness, car.friction) == (1.6, pytest.approx(63025.4), None)
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8", "utf-8-sig", "utf-16"])
+def test_a_script_and_a_log_read_alike_in_any_encoding_under_a_chinese_path(tmp_path, encoding):
+    (folder := tmp_path / "我的 车").mkdir()
+    (folder / "参数.m").write_bytes(SCRIPT.replace("\n", "\r\n").encode(encoding))
+    (folder / "试验.csv").write_bytes(
+        "蛇行试验记录\r\n时间 [s],横摆角速度 [deg/s]\r\n0,0\r\n0.1,180\r\n".encode(encoding)
+    )
+    assert sa.load_vehicle(folder / "参数.m").cg_to_rear == 1.5
+    assert sa.read_log(folder / "试验.csv")["yaw_rate"] == pytest.approx([0, np.pi])
+
+
+def test_a_script_is_parsed_and_never_run(tmp_path):
+    text = SCRIPT + f"system('touch {tmp_path}/ran'); Iz = m * a ...\n * b, h = -2^2 * -0.125;\n"
+    car = script(tmp_path, text)
+    assert (car.yaw_inertia, car.cg_height) == pytest.approx((2700, 0.5))
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (SCRIPT.replace("m = 1500", "m = weigh()"), "line 1"),
+        (SCRIPT.replace("1500", "-1500"), "line 1"),
+        (SCRIPT.replace("1500", "(" * 101 + "1500" + ")" * 101), "100"),
+        (SCRIPT + "%" * 1_100_000, "1 MB"),
+        (SCRIPT + "Iz = (2500", "line 4"),
+        ("a = 1.2; b = 1.5; Cy = 5e4", "mass"),
+    ],
+    ids=["unknown function", "negative", "deep", "large", "cut short", "missing"],
+)
+def test_a_bad_script_is_refused_with_its_place(tmp_path, text, message):
+    with pytest.raises(sa.InputError, match=message):
+        script(tmp_path, text)
+
+
+@pytest.mark.parametrize("name", presets())
+def test_each_preset_is_plausible_and_survives_saving(tmp_path, name):
+    car = sa.load_vehicle(name)
+    car.save(tmp_path / "car.toml")
+    assert sa.load_vehicle(tmp_path / "car.toml") == car
+    assert sa.check(car, "14dof").doubts == []
+
+
+def test_the_two_plain_presets_are_the_reference_cars():
+    assert tree.leaves(sa.load_vehicle("compact-hatchback")) == tree.leaves(light_car())
+    assert tree.leaves(sa.load_vehicle("heavy-sedan").replace(track=1.55)) == tree.leaves(heavy_car())
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("format = 2", "format"), ('format = 1\nmass = "15', "car.toml"), ("format = 1\nmas = 1", "mass")],
+)
+def test_a_bad_toml_file_is_refused(tmp_path, text, message):
+    (tmp_path / "car.toml").write_text(text)
+    with pytest.raises(sa.InputError, match=message):
+        sa.load_vehicle(tmp_path / "car.toml")

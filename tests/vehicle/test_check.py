@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+import slipangle as sa
+from slipangle import measurements
+
+
+def test_the_balance_is_that_of_the_reference_car(car):
+    balance = sa.check(car).balance
+    assert np.degrees(balance.understeer_gradient) * 9.81 == pytest.approx(4.14, abs=0.005)
+    assert balance.characteristic_speed == pytest.approx(np.sqrt(2.91 / balance.understeer_gradient))
+
+
+def test_values_are_sorted_into_given_estimated_and_unused(car):
+    found = sa.check(car.replace(yaw_inertia=None), "2dof")
+    assert found.given["mass"] == 1704.7
+    assert "yaw_inertia" in found.estimated
+    assert "front.track" in found.unused
+
+
+@pytest.mark.parametrize(
+    ("changes", "hint"),
+    [
+        ({"tire.cornering_stiffness": 610}, "N/deg"),
+        ({"tire.cornering_stiffness": 140e3}, "whole axle"),
+        ({"steering.ratio": 1}, "hand-wheel"),
+        ({"steering.offset": 0.15}, "deg"),
+        ({"wheel_radius": 0.63}, "diameter"),
+        ({"roll_inertia": 60}, "roll_inertia"),
+        ({"pitch_inertia": 300}, "pitch_inertia"),
+        ({"suspension.roll_center_height": 0.5}, "ground"),
+    ],
+)
+def test_a_likely_mistake_is_named(car, changes, hint):
+    assert any(hint in doubt for doubt in sa.check(car.replace(changes)).doubts)
+
+
+def test_a_hand_wheel_angle_given_as_road_wheel_is_doubted(car):
+    assert "hand_wheel" in sa.check(car, maneuver=sa.StepSteer(speed=22, road_wheel="45 deg")).doubts[0]
+
+
+def test_workshop_measurements_give_back_the_body_that_made_them():
+    gain = 1500 * (0.55 - 0.3) * np.tan(np.arcsin(0.5 / 2.7)) / 2.7
+    assert measurements.cg_height_from_lift(
+        mass=1500, wheelbase=2.7, wheel_radius=0.3, lift=0.5, gain=gain
+    ) == pytest.approx(0.55)
+    period = 2 * np.pi * np.sqrt(2500 * 4 / (1500 * 9.81 * 1.5**2))
+    assert measurements.inertia_from_trifilar(mass=1500, period=period, radius=1.5, length=4) == pytest.approx(2500)
+    period = 2 * np.pi * np.sqrt((2500 + 1500 * 2**2) / (1500 * 9.81 * 2))
+    assert measurements.inertia_from_swing(mass=1500, period=period, distance=2) == pytest.approx(2500)
+    assert measurements.cg_from_axle_masses(front=900, rear=600, wheelbase="2700 mm")["cg_to_front"] == pytest.approx(
+        1.08
+    )
