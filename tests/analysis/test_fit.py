@@ -62,7 +62,7 @@ def test_braking_in_a_turn_with_wheel_speeds_gives_the_cg_height():
 
 def test_a_log_with_more_combined_force_than_the_tires_have_is_flagged():
     def findings(true):
-        run = sa.simulate(true, sa.Squeal(hand_wheel=1.7, deceleration=6.5), road=sa.Road())
+        run = sa.simulate(true, sa.Squeal(hand_wheel=2.2, deceleration=6.5), road=sa.Road())
         return " ".join(sa.fit(CAR, run, "yaw_inertia").findings)
 
     linear = sa.Linear(cornering_stiffness=35e3, slip_stiffness=60e3)

@@ -48,8 +48,9 @@ def assert_expected(log):
         "Timestamp,Speed [km/h],Yaw rate [deg/s]\n01/02/2024 12:59:59.75 PM,72,0\n01/02/2024 1:00:00 PM,72,4.5\n01/02/2024 1:00:00.25 PM,90,9\n",
         "#Name,Car.YawRate,Car.v,Time\n#Dataset,C1,C1,C1\n#Unit,deg/s,m/s,s\n,7,0,0\n,0,20,0\n,4.5,20,0.25\n,9,25,0.5\n",
         "time,speed [km/h],yaw_rate [deg/s]\n0,72,0\n0.25,72,\n0.5,90,9\n",
+        CLEAN.replace("\n", "\ns,-,-\n", 1),
     ],
-    ids=["clean", "spreadsheet", "unix", "clock", "date", "carmaker", "empty cell"],
+    ids=["clean", "spreadsheet", "unix", "clock", "date", "carmaker", "empty cell", "units twice"],
 )
 def test_a_table_as_people_save_it_gives_the_same_log(tmp_path, text):
     assert_expected(read(tmp_path, text))
@@ -90,6 +91,7 @@ def test_spreadsheets_mat_and_mdf_give_the_same_log(tmp_path):
         ("time,speed [m/s]\n0,1\n10,2\n20,3\n", None, "'time' has no unit"),
         (CLEAN.replace("0.5,", "0.1,"), None, "time must rise"),
         (CLEAN.replace("4.5", "x"), None, "line 3"),
+        (CLEAN.replace("0,72,0", "#DIV/0!,72,0"), None, "line 2: '#DIV/0!'"),
         (CLEAN[:-3], None, "line 4"),
         (CLEAN, {"yaw_rat": "speed"}, "yaw_rate"),
         (CLEAN, {"ay": "LatAc"}, "no channel 'LatAc'"),

@@ -64,6 +64,7 @@ def test_bad_input_is_refused_with_its_cause(car, attempt, message):
     [
         "time [s],road_wheel [deg]\n0,0\n1,1.5\n3,1.5\n",
         "My test\r\n\r\nTime;Road Wheel\r\ns;deg\r\n0;0\r\n1;1,5\r\n;\r\n3;1,5\r\n",
+        "TIME [S],ROAD WHEEL [DEG],BRAKE TORQUE [N*M],REMARKS\n0,0,0,go\n1,1.5,0,\n3,1.5,0,stop\n",
         "TIME (ms)\tROAD_WHEEL (°)\n0\t0\n1000\t1.5\n3000\t1.5",
     ],
 )

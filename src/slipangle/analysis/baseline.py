@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from slipangle.core.display import Section, Tabulated, number, readable_unit
 from slipangle.core.errors import InputError
 from slipangle.core.record import Unit
 from slipangle.files.text import PathLike
 from slipangle.formats.sweep_file import by_run, load_sweep
-from slipangle.core.display import Section, Tabulated, number, readable_unit
 
 if TYPE_CHECKING:
     import xarray as xr

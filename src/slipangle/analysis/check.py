@@ -6,11 +6,11 @@ from typing import Any
 
 from slipangle.core import tree
 from slipangle.core.chart import pretty_unit
+from slipangle.core.display import Section, Tabulated, metric_rows, number
 from slipangle.core.table import Table
 from slipangle.core.units import deg, g
 from slipangle.maneuvers.base import Maneuver, SteeringManeuver
 from slipangle.maneuvers.replay import Replay
-from slipangle.core.display import Section, Tabulated, metric_rows, number
 from slipangle.simulation.scenario import Scenario, model_named
 from slipangle.vehicle.plausibility import doubts
 from slipangle.vehicle.theory import Balance, balance, yaw_rate_gain

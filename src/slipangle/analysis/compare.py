@@ -9,12 +9,12 @@ from slipangle.analysis import differences, replaying
 from slipangle.analysis.bands import METHODS, Band, steady_state_bands
 from slipangle.core.chart import Axis, Chart, Line, Words
 from slipangle.core.column import Array
+from slipangle.core.display import Section, quantity
 from slipangle.core.errors import unknown
 from slipangle.core.record import Unit
 from slipangle.core.trace import Event, Metric
 from slipangle.formats.logs.log import Log
 from slipangle.formats.logs.sampling import usual_interval
-from slipangle.core.display import Section, quantity
 from slipangle.simulation.results import Result
 from slipangle.simulation.run import Run
 from slipangle.simulation.simulate import simulate
@@ -158,7 +158,7 @@ def compare(
     inputs = replaying.input_names(log, model, follow_speed)
     if usual_interval(log.time) < 0.009 or log.time[-1] < 60:
         options.setdefault("sample_period", options.get("time_step", 0.001))
-    run = simulate(car, replaying.replay_of(log, inputs), model=model, **options)
+    run = simulate(car, replaying.replay_of(log, inputs, car), model=model, **options)
     usual = (*replaying.RESPONSES, *(() if follow_speed else ("vx",)))
     comparison = Comparison(run, log, replaying.response_names(log, run, signals, usual), inputs, chosen)
     if bands:

@@ -49,7 +49,7 @@ def fit(
         parameters: Paths, or a dict from each path to its start. A path without an axle gives both one value.
         model: The equations of motion, by name.
         bounds: The lowest and highest value by path. By default physical ones, or a fifth to five times the start.
-        signals: By default yaw rate, ay, sideslip and roll, and with played torques also vx and wheel speeds.
+        signals: By default yaw rate, ay, sideslip, roll and wheel speeds, and with played torques also vx.
         delays, biases: The signals whose sensors may have one. By default, all lateral signals.
         held_out: Logs on which to score the result, or the share at the end of each log that a second fit
             leaves out for that. With 0 there is no such score.
@@ -72,7 +72,7 @@ def fit(
     cut = [Windows(car, log, replaying.input_names(log, model, follow_speed), paths, length, options) for log in seen]
     if idle := [each.log.source for each in cut if not each.windows]:
         raise InputError(f"In {idle[0]} the car never moves faster than 3 m/s, so it has nothing to fit.")
-    usual = (*replaying.RESPONSES, *(() if follow_speed else ("vx", *per_wheel("wheel_speed"))))
+    usual = (*replaying.RESPONSES, *per_wheel("wheel_speed"), *(() if follow_speed else ("vx",)))
     found_in = (replaying.response_names(each.log, each.system.signals, signals, usual) for each in cut)
     names = list(dict.fromkeys(name for own in found_in for name in own))
     sensors = _sensors(names, seen, delays, biases, unknowns)

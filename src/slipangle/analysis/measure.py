@@ -8,6 +8,7 @@ import numpy as np
 
 from slipangle.analysis.replaying import with_derived
 from slipangle.core.chart import Chart
+from slipangle.core.display import Section, metric_rows
 from slipangle.core.errors import InputError, unknown
 from slipangle.core.signals import Signals
 from slipangle.core.symbolic import column
@@ -17,7 +18,6 @@ from slipangle.formats.logs.log import Log, as_log
 from slipangle.formats.logs.sampling import bridged
 from slipangle.maneuvers import MANEUVERS
 from slipangle.maneuvers.base import Maneuver
-from slipangle.core.display import Section, metric_rows
 from slipangle.simulation.results import Result, event_rows
 from slipangle.vehicle.vehicle import Vehicle
 

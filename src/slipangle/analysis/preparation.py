@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from slipangle.core.column import Array
+from slipangle.core.display import quantity
 from slipangle.core.errors import InputError
 from slipangle.core.record import Unit
 from slipangle.core.signals import lookup
@@ -14,7 +15,6 @@ from slipangle.core.units import g
 from slipangle.formats.logs.log import Log, as_log
 from slipangle.formats.logs.sampling import bridged, resampled, smoothed, usual_interval
 from slipangle.maneuvers.measuring import first_reaching, steering_of
-from slipangle.core.display import quantity
 
 Quantity = float | str
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from slipangle.control.drivers.base import steady_sideslip
 from slipangle.core.column import Array
 from slipangle.core.errors import InputError
 from slipangle.core.signals import lookup, per_wheel, without_wheel
@@ -22,7 +23,7 @@ from slipangle.vehicle.vehicle import Vehicle
 RESPONSES = ("yaw_rate", "ay", "sideslip", "roll")
 
 _TORQUES = ("drive_torque", "brake_torque", "total_drive_torque", "total_brake_torque")
-_BEYOND_GRIP = 1.08
+_BEYOND_GRIP = 1.05
 
 
 def usable(given: Any, car: Vehicle) -> Log:
@@ -53,18 +54,17 @@ def with_derived(log: Log, car: Vehicle | None) -> Log:
 
 def steering_name(log: Log) -> str:
     """The hand wheel if there is one, since the road wheels depend on the car."""
-    return _first_of(log, STEERING, "steering angle")
+    return _first_of(log, STEERING)
 
 
 def speed_name(log: Log) -> str:
-    return _first_of(log, ("vx", "speed"), "speed")
+    return _first_of(log, ("vx", "speed"))
 
 
-def _first_of(log: Log, names: tuple[str, ...], what: str) -> str:
-    if found := [name for name in names if name in log]:
-        return found[0]
-    asked = [log.questions[name] for name in names if name in log.questions]
-    raise InputError(f"{log.source} has no {what}. {asked[0] if asked else f'Name {names[0]} with channels=.'}")
+def _first_of(log: Log, names: tuple[str, ...]) -> str:
+    name = next((name for known in (log, log.questions) for name in names if name in known), names[0])
+    log[name]  # raises the question, or says that it is missing
+    return name
 
 
 def torque_names(log: Log) -> list[str]:
@@ -80,22 +80,25 @@ def input_names(log: Log, model: str, follow_speed: bool) -> list[str]:
     return [steering_name(log), *rear, *(["vx"] if follow_speed else torque_names(log))]
 
 
-def replay_of(log: Log, inputs: Iterable[str]) -> Replay:
+def replay_of(log: Log, inputs: Iterable[str], car: Vehicle) -> Replay:
     """It starts in the motion that was measured, and bridges gaps."""
     columns = {name: bridged(log.time, log[name]) for name in inputs}
-    return Replay({"time": log.time, **columns}, **first_motion(log, 0))
+    return Replay({"time": log.time, **columns}, **first_motion(log, 0, car.completed()))
 
 
-def first_motion(log: Log, row: int) -> dict[str, Any]:
-    """Speed, yaw rate and vy at a row, with noise averaged out. What was not measured there is zero."""
-    near = slice(max(row - 2, 0), row + 3) if row > 1 else slice(row, row + 1)
+def first_motion(log: Log, row: int, car: Vehicle) -> dict[str, Any]:
+    """Speed, yaw rate and vy at a row. A sideslip that was not measured is that of the car in a steady turn."""
+    speed, yaw_rate, sideslip = (value_near(log, name, row) for name in ("vx", "yaw_rate", "sideslip"))
+    speed = float(bridged(log.time, log["vx"])[row]) if speed is None else speed
+    vy = (yaw_rate or 0.0) * float(steady_sideslip(car, speed)) if sideslip is None else speed * np.tan(sideslip)
+    return {"speed": speed, "yaw_rate": yaw_rate or 0.0, "vy": vy}
 
-    def value(name: str) -> float:
-        values = log[name][near] if name in log else np.empty(0)
-        return float(np.nanmean(values)) if np.isfinite(values).any() else 0.0
 
-    speed = value("vx") or float(bridged(log.time, log["vx"])[row])
-    return {"speed": speed, "yaw_rate": value("yaw_rate"), "vy": speed * np.tan(value("sideslip"))}
+def value_near(log: Log, name: str, row: int) -> float | None:
+    """With some of the noise averaged out."""
+    reach = min(row, 2)
+    values = log[name][row - reach : row + reach + 1] if name in log else np.empty(0)
+    return float(np.nanmean(values)) if np.isfinite(values).any() else None
 
 
 def measured(log: Log, name: str, inputs: Iterable[str]) -> Array:

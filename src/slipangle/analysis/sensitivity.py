@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from slipangle.core.display import Section, Tabulated, quantity
 from slipangle.core.errors import FieldError, InputError, unknown
 from slipangle.core.record import Unit
 from slipangle.files.text import PathLike
 from slipangle.maneuvers.base import Maneuver
 from slipangle.plots.bars import ranked_bars
 from slipangle.plots.style import Labels, finish
-from slipangle.core.display import Section, Tabulated, quantity
 from slipangle.simulation.scenario import Scenario
 from slipangle.simulation.sweeps import sweep
 from slipangle.simulation.sweeps.paths import changed, check_path, value_at

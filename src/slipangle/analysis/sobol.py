@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from slipangle.analysis.sensitivity import chosen_metrics
+from slipangle.core.display import Section, Tabulated
 from slipangle.core.errors import InputError, import_extra
 from slipangle.files.text import PathLike
 from slipangle.maneuvers.base import Maneuver
 from slipangle.plots.bars import ranked_bars
 from slipangle.plots.style import Labels, finish
-from slipangle.core.display import Section, Tabulated
 from slipangle.simulation.scenario import Scenario
 from slipangle.simulation.sweeps import sweep
 from slipangle.simulation.sweeps.paths import checked_unit

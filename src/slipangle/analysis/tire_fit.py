@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from slipangle.core.bounds import allowed_range
 from slipangle.core import tree
+from slipangle.core.bounds import allowed_range
 from slipangle.core.column import Array
+from slipangle.core.display import number, text_table
 from slipangle.core.errors import InputError, unknown
 from slipangle.files.text import PathLike
 from slipangle.formats.tire_data import OUTPUTS, tire_data
 from slipangle.formats.tire_file import EXAMPLE, load_tire
-from slipangle.core.display import number, text_table
 from slipangle.plots.tires import plot_tire_fit
 from slipangle.tires import LAWS, FullMagicFormula, TableTire, Tire, make_tire
 from slipangle.tires.evaluation import INPUTS, as_points, compiled_law

@@ -9,12 +9,12 @@ import numpy as np
 
 from slipangle.analysis.step_check import check_time_step
 from slipangle.core.chart import Words
+from slipangle.core.display import Section, Tabulated
 from slipangle.core.errors import EstimateWarning
 from slipangle.core.units import deg, g, kmh
 from slipangle.maneuvers.braking import Braking
 from slipangle.maneuvers.cruise import Cruise
 from slipangle.maneuvers.step_steer import StepSteer
-from slipangle.core.display import Section, Tabulated
 from slipangle.simulation.run import Run
 from slipangle.simulation.scenario import model_named
 from slipangle.simulation.simulate import simulate

@@ -1,11 +1,7 @@
 """Command-line flags made from a record's fields, so that a new maneuver needs no code here."""
 
-import ast
 import dataclasses
-import functools
 import inspect
-import itertools
-import sys
 import typing
 from collections.abc import Collection
 from typing import Annotated, Any
@@ -15,9 +11,9 @@ from pydantic.fields import FieldInfo
 
 from slipangle.cli.options import MANEUVER
 from slipangle.cli.values import value_from_text
+from slipangle.core.display import quantity
 from slipangle.core.meanings import field_meanings
 from slipangle.core.record import Record, field_unit
-from slipangle.core.display import quantity
 
 _EXAMPLES = {"rad": "2deg", "rad/s": "20deg/s", "m/s": "80km/h"}
 

@@ -15,6 +15,7 @@ from slipangle.analysis.step_check import check_time_step
 from slipangle.cli.flags import flag_values, flags_of, summary_of
 from slipangle.cli.options import MANEUVER, OUTPUT, SIMULATION, Json, Language, Plot, RunOptions
 from slipangle.cli.printing import print_json
+from slipangle.core.display import Section, metric_rows, sections_text
 from slipangle.core.errors import EstimateWarning, InputError, SlipangleWarning
 from slipangle.files.atomic import require_writable
 from slipangle.formats.run_file import check_run_path
@@ -22,7 +23,6 @@ from slipangle.maneuvers import MANEUVERS
 from slipangle.maneuvers.base import Maneuver, SteeringManeuver
 from slipangle.maneuvers.replay import Replay
 from slipangle.plots.style import Labels, check_figure_path
-from slipangle.core.display import Section, metric_rows, sections_text
 from slipangle.simulation.results import Result, event_rows
 from slipangle.simulation.run import THEORY, Run
 from slipangle.simulation.simulate import simulate

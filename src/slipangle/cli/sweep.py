@@ -17,6 +17,7 @@ from slipangle.cli.printing import print_json
 from slipangle.cli.run import FAILED, Shown, command_for
 from slipangle.cli.sweep_tables import sweep_sections
 from slipangle.cli.variations import Variations
+from slipangle.core.display import sections_text
 from slipangle.core.errors import InputError, SlipangleError, import_extra
 from slipangle.core.record import field_unit
 from slipangle.files.atomic import require_writable
@@ -25,7 +26,6 @@ from slipangle.maneuvers import MANEUVERS
 from slipangle.maneuvers.base import Maneuver
 from slipangle.maneuvers.replay import Replay
 from slipangle.plots.sweeps import plot_sweep
-from slipangle.core.display import sections_text
 from slipangle.simulation import sweeps
 from slipangle.simulation.scenario import Scenario
 from slipangle.simulation.sweeps.paths import checked_unit

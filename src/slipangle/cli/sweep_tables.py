@@ -7,8 +7,8 @@ import numpy as np
 
 from slipangle.analysis.baseline import shown_value
 from slipangle.analysis.sensitivity import chosen_metrics
-from slipangle.formats.sweep_file import by_run
 from slipangle.core.display import Section, quantity
+from slipangle.formats.sweep_file import by_run
 
 if TYPE_CHECKING:
     import xarray as xr

@@ -1,11 +1,11 @@
 """Drivers, actuators, sensors and chassis controllers."""
 
 from slipangle.control.abs import ABS
-from slipangle.control.esc import ESC
-from slipangle.control.tcs import TCS
 from slipangle.control.actuators import BrakeActuator, Motor, SteeringActuator
+from slipangle.control.esc import ESC
 from slipangle.control.kalman import KalmanFilter
 from slipangle.control.sensors import Sensors
+from slipangle.control.tcs import TCS
 from slipangle.control.torque_vectoring import TorqueVectoring
 from slipangle.system.block import Block
 

@@ -1,5 +1,6 @@
 """Text with a unit to SI numbers."""
 
+import contextlib
 import functools
 import math
 import re
@@ -90,6 +91,15 @@ def conversion(source: str, target: str) -> tuple[float, float]:
         raise InputError(f"{source!r} cannot be converted to {target or 'a plain number'}")
     offset = registry.convert(0.0, given, wanted)
     return registry.convert(1.0, given, wanted) - offset, offset
+
+
+def as_meant(unit: str, target: str) -> str:
+    """A unit from a header, whose letter case a person or a program may have changed, as one that fits `target`."""
+    for spelling in (unit, re.sub(r"\b(k?)n(?=m?s?\b)", r"\1N", unit.lower())):
+        with contextlib.suppress(InputError):
+            conversion(spelling, target)
+            return spelling
+    return unit
 
 
 def convert(values: Any, source: str, target: str) -> Any:

@@ -14,7 +14,7 @@ import numpy as np
 from slipangle.core.column import Array
 from slipangle.core.errors import InputError, suggestion
 from slipangle.core.units import conversion
-from slipangle.files.text import ENCODING_HINT, MB, PathLike, as_path, read_bytes, read_text
+from slipangle.files.text import MB, PathLike, as_path, if_garbled, read_bytes, read_text
 
 LARGEST = 1000 * MB
 LARGEST_SPREADSHEET = 50 * MB
@@ -24,8 +24,12 @@ SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 _SEPARATORS = ("\t", ";", "|", ",", " ")
 _COMMENTS = ("#", "%", "//")
+_COMMENT = re.compile(r"(?m)^[ \t]*(?:#(?!N/A|[A-Z/0]+[!?])|%|//).*")  # a spreadsheet's #DIV/0! is a cell
 _MISSING = ["", "nan", "NaN", "NAN", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", "-", "--"]
-_NUMBER = re.compile(r"[-+−]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?|\d[\d/.T -]{0,20}:[\d:.,]+(?:Z|[-+][\d:]+)?")
+_NUMBER = re.compile(
+    r"[-+−]?(?:\d+(?:[.,]\d{3})*(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
+    r"|\d[\d/.T -]{0,20}:[\d:.,]+(?:Z|[-+][\d:]+| ?[AaPp][Mm])?"  # or a time of day
+)
 _BRACKETS = dict(zip("[(（【{", "])）】}", strict=True))
 
 
@@ -73,7 +77,7 @@ class TableColumn:
                 mixed = " Use one decimal mark throughout, and no separator for thousands."
                 raise InputError(
                     f"{self.source} line {self.lines[row]}: {text[:40]!r} in the column {self.name!r} is not a number."
-                    + (mixed if re.fullmatch(r"[-+\d.,' ]+", text) else "")
+                    + (mixed if re.fullmatch(r"[-+\d.,'\s]+", text) else if_garbled([text]))
                 ) from None
         return values
 
@@ -98,8 +102,9 @@ class DataTable:
     def __getitem__(self, name: str) -> TableColumn:
         if (column := self.find(name)) is None:
             names = [column.name for column in self.columns]
-            garbled = "" if all(map(str.isascii, names)) else f" {ENCODING_HINT}"
-            raise InputError(f"{self.source} has no column {name!r}. {suggestion(name, names)}".strip() + garbled)
+            raise InputError(
+                f"{self.source} has no column {name!r}. {suggestion(name, names)}".strip() + if_garbled(names)
+            )
         return column
 
 
@@ -168,7 +173,7 @@ def _split(line: str, separator: str) -> list[str]:
 def _rows(lines: list[str], separator: str) -> Iterator[_Row]:
     """The rows that are not empty. A comment may hold the header, but never numbers."""
     for index, line in enumerate(lines):
-        comment = line.lstrip().startswith(_COMMENTS)
+        comment = _COMMENT.match(line)
         cells = _split((line.lstrip("#%/ ") if comment else line)[: 100 * MOST_COLUMNS], separator)
         if filled := sum(map(bool, cells)):
             numbers = sum(len(cell) < 50 and bool(_NUMBER.fullmatch(cell)) for cell in cells)
@@ -206,7 +211,7 @@ def _with_header(separator: str, wide: list[_Row], above: list[_Row], data: list
         names, units = labelled["name"], labelled["unit"].cells
     headers = [split_header(cell) for cell in names.cells]
     for index, unit in enumerate(units[: len(headers)]):
-        if unit:
+        if unit and not (_bare(unit) == "-" and headers[index][1]):
             headers[index] = (
                 names.cells[index] if headers[index][1] != _bare(unit) else headers[index][0],
                 _bare(unit),
@@ -246,7 +251,7 @@ def _body(text: str, layout: _Layout, source: str, first_line: int) -> Any:
 
     width, body = len(layout.headers), text.split("\n", layout.first_line)[-1]
     if any(mark in body for mark in _COMMENTS):
-        body = re.sub(r"(?m)^[ \t]*(?:#(?!N/A)|%|//).*", "", body)
+        body = _COMMENT.sub("", body)
     before, _, last = body[-100 * MOST_COLUMNS :].rpartition("\n")
     if last.strip() and len(_split(last, layout.separator)) < len(_split(before.rpartition("\n")[2], layout.separator)):
         line = text.count("\n") + first_line

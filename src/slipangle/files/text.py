@@ -1,6 +1,7 @@
 """Reading and writing a whole text file."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeAlias
 
@@ -12,8 +13,13 @@ from slipangle.files.atomic import replacing
 PathLike: TypeAlias = str | os.PathLike[str]
 
 MB = 1_000_000
-ENCODING_HINT = 'If its text is garbled, name its encoding, as in encoding="cp1252" or --encoding gbk.'
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+
+
+def if_garbled(texts: Iterable[str]) -> str:
+    """The end of a message about text that could not be used. Short files can be taken for another encoding."""
+    hint = ' If its text is garbled, name its encoding, as in encoding="cp1252" or --encoding utf-8.'
+    return "" if all(map(str.isascii, texts)) else hint
 
 
 def as_path(path: PathLike) -> Path:

@@ -1,15 +1,17 @@
 """A table of inputs over time, from a CSV file or a spreadsheet."""
 
+import numpy as np
+
 from slipangle.core.column import Array
 from slipangle.core.errors import InputError
 from slipangle.core.signals import lookup
-from slipangle.core.units import NEED_A_UNIT, convert
+from slipangle.core.units import NEED_A_UNIT, as_meant, convert
 from slipangle.files.table import TableColumn, plain_name, read_table
 from slipangle.files.text import PathLike
 
 
 def read_inputs(path: PathLike, encoding: str | None = None) -> dict[str, Array]:
-    """Columns by signal name, in SI units. Of a saved run, only those that the catalogue knows."""
+    """Columns by signal name, in SI units. Remarks are left aside, and so are a saved run's inner signals."""
     table = read_table(path, encoding)
     saved_run = table.find("yaw_rate") is not None and table.find("x") is not None
     columns: dict[str, Array] = {}
@@ -19,7 +21,7 @@ def read_inputs(path: PathLike, encoding: str | None = None) -> dict[str, Array]
             raise InputError(f"{path} has two columns named {name}. Remove one.")
         if signal := lookup(name):
             columns[name] = _in_si(column, signal.unit)
-        elif not saved_run:
+        elif not saved_run and column.cells.dtype.kind == "f" and np.isfinite(column.cells).any():
             columns[name] = column.cells
     return columns
 
@@ -32,6 +34,6 @@ def _in_si(column: TableColumn, unit: str) -> Array:
             raise InputError(f"{column.source}: the column {column.name} needs a unit, as in {examples}.")
         return values
     try:
-        return convert(values, column.unit, unit)
+        return convert(values, as_meant(column.unit, unit), unit)
     except InputError as error:
         raise InputError(f"{column.source}, column {column.name}: {error}.") from None

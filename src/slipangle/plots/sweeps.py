@@ -8,11 +8,11 @@ import numpy as np
 
 from slipangle.core.chart import Axis, Chart, Line, Words
 from slipangle.core.column import Array
+from slipangle.core.display import quantity, readable_unit
 from slipangle.core.errors import InputError, unknown
 from slipangle.files.text import PathLike
 from slipangle.plots.charts import draw, literal
 from slipangle.plots.style import Labels, finish, line_style, new_figure
-from slipangle.core.display import quantity, readable_unit
 
 if TYPE_CHECKING:
     import xarray as xr

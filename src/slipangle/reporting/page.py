@@ -8,8 +8,8 @@ from slipangle.analysis.check import parameter_sections
 from slipangle.analysis.procedures.base import Outcome
 from slipangle.analysis.verification import Verification
 from slipangle.core.chart import Chart, Words, overlaid
-from slipangle.core.trace import Metric
 from slipangle.core.display import quantity
+from slipangle.core.trace import Metric
 from slipangle.reporting.figures import car_data, chart_data
 from slipangle.reporting.words import PAGE, event_words, metric_words
 from slipangle.simulation.results import Result

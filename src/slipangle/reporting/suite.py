@@ -16,9 +16,9 @@ from slipangle.core.errors import DivergedError
 from slipangle.core.units import g, kmh
 from slipangle.maneuvers.brake_in_turn import BrakeInTurn
 from slipangle.maneuvers.braking import Braking
-from slipangle.maneuvers.steady_circle import ConstantRadius
 from slipangle.maneuvers.cruise import Cruise
 from slipangle.maneuvers.split_braking import SplitBraking
+from slipangle.maneuvers.steady_circle import ConstantRadius
 from slipangle.maneuvers.step_steer import StepSteer
 from slipangle.maneuvers.sweep_steer import SweepSteer
 from slipangle.roads.road import Road

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from slipangle.core.chart import Chart, Words
+from slipangle.core.display import Tabulated
 from slipangle.core.trace import Event, Metric
 from slipangle.files.text import PathLike
 from slipangle.plots.charts import draw
-from slipangle.core.display import Tabulated
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

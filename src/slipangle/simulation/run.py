@@ -10,13 +10,13 @@ import numpy as np
 
 from slipangle.core.chart import Axis, Chart, Line, Words, against, histories
 from slipangle.core.column import Array
+from slipangle.core.display import Section, metric_rows
 from slipangle.core.errors import EstimateWarning
 from slipangle.core.signals import CATALOGUE, WHEEL_NAMES, without_wheel
 from slipangle.core.trace import Event, Metric, Trace
 from slipangle.engine.problem import Problem
 from slipangle.files.text import PathLike
 from slipangle.plots.charts import draw
-from slipangle.core.display import Section, metric_rows
 from slipangle.simulation.recording import Recording
 from slipangle.simulation.results import Result, event_rows
 from slipangle.simulation.scenario import Scenario

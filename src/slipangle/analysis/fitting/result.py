@@ -10,9 +10,9 @@ from slipangle.analysis.compare import Comparison
 from slipangle.analysis.fitting.estimation import Estimation, covariance
 from slipangle.analysis.fitting.unknowns import Unknown
 from slipangle.core.chart import Chart, Words, pretty_unit
+from slipangle.core.display import Section, number, quantity
 from slipangle.core.trace import Metric
 from slipangle.files.text import PathLike
-from slipangle.core.display import Section, number, quantity
 from slipangle.simulation.results import Result
 from slipangle.vehicle.vehicle import Vehicle
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from slipangle.core.bounds import allowed_range
 from slipangle.core import tree
+from slipangle.core.bounds import allowed_range
 from slipangle.core.errors import InputError, unknown
 from slipangle.core.record import Unit
 from slipangle.vehicle.vehicle import Vehicle, full_paths

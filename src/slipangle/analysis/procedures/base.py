@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from slipangle.core.chart import Chart, Words
+from slipangle.core.display import Section, metric_rows, quantity
 from slipangle.core.errors import EstimateWarning
 from slipangle.core.record import Record
 from slipangle.core.trace import Metric
 from slipangle.maneuvers.base import Maneuver
-from slipangle.core.display import Section, metric_rows, quantity
 from slipangle.simulation.results import Result, event_rows
 from slipangle.simulation.run import Run
 from slipangle.simulation.simulate import simulate

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from slipangle.core.column import Array
 from slipangle.core.errors import InputError, suggestion
 from slipangle.files.table import plain_name
+from slipangle.files.text import if_garbled
 
 
 class Channel(NamedTuple):
@@ -24,6 +25,10 @@ class Recorded(NamedTuple):
     known: Mapping[str, str] | None = None
     """For a tool that is known: the signal that each of its own channel names stands for."""
 
+    @property
+    def garbled(self) -> str:
+        return if_garbled(channel.name for channel in self.channels)
+
     def named(self, name: str, source: str) -> Channel:
         """The channel of this name, or else the one that differs only in letter case, spaces or underscores."""
         found = [channel for channel in self.channels if channel.name == name]
@@ -32,7 +37,7 @@ class Recorded(NamedTuple):
             raise InputError(f"{source} has {len(found)} channels named {name!r}. Rename all but one.")
         if not found:
             hint = suggestion(name, [channel.name for channel in self.channels])
-            raise InputError(f"{source} has no channel {name!r}. {hint}".strip())
+            raise InputError(f"{source} has no channel {name!r}. {hint}".strip() + self.garbled)
         return found[0]
 
 

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from slipangle.core.column import Array
+from slipangle.core.display import Section, Tabulated
 from slipangle.core.errors import InputError, SignalError
 from slipangle.core.record import Unit
 from slipangle.core.signals import lookup
@@ -14,7 +15,6 @@ from slipangle.core.trace import Trace
 from slipangle.formats.logs.channels import Recorded
 from slipangle.formats.logs.plausibility import doubts
 from slipangle.formats.logs.sampling import gaps
-from slipangle.core.display import Section, Tabulated
 
 _MOST_GAPS_NAMED = 3
 
@@ -46,7 +46,8 @@ class Log(Tabulated, Trace):
         if name in self.questions:
             raise SignalError(f"{self.source}: {self.questions[name]}")
         if name not in self and lookup(name):
-            raise SignalError(f"{self.source} has no {name}. If it has another name there, give it with channels=.")
+            hint = f"If it has another name there, give it with channels=.{self._recorded.garbled}"
+            raise SignalError(f"{self.source} has no {name}. {hint}")
         return super().__getitem__(name)
 
     @property

@@ -8,8 +8,9 @@ import numpy as np
 from slipangle.core.column import Array
 from slipangle.core.errors import InputError, unknown
 from slipangle.core.signals import CATALOGUE, lookup
-from slipangle.core.units import conversion
+from slipangle.core.units import as_meant, conversion
 from slipangle.files.table import split_header
+from slipangle.files.text import if_garbled
 from slipangle.formats.logs.channels import Channel, Recorded
 from slipangle.formats.logs.names import ANYWHERE, SOME_STEERING, squeezed
 
@@ -110,14 +111,16 @@ def _settled(signal: str, channel: Channel, sign: float, unit: str | None) -> tu
         return signal, f"{channel.name!r} has no unit. Give it, as in {_example(signal, channel, sign)}."
     problem = ""
     for name in dict.fromkeys((signal, signal.replace("wheel_speed", "rim_speed"))):
-        for spelling in (unit, unit.lower()):
-            try:
-                conversion(spelling, _unit_of(name))
-                return name, Match(channel, sign, spelling)
-            except InputError as error:
-                problem = problem or str(error)
+        try:
+            conversion(spelling := as_meant(unit, _unit_of(name)), _unit_of(name))
+            return name, Match(channel, sign, spelling)
+        except InputError as error:
+            problem = problem or str(error)
     example = _example(signal, channel._replace(unit=None), sign)
-    return signal, f"{channel.name!r} does not fit {signal}: {problem}. Give its unit, as in {example}."
+    return (
+        signal,
+        f"{channel.name!r} does not fit {signal}: {problem}. Give its unit, as in {example}.{if_garbled([unit])}",
+    )
 
 
 def _steps_like_seconds(channel: Channel) -> bool:

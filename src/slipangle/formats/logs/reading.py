@@ -76,6 +76,8 @@ def _on_one_clock(recorded: Recorded, found: Mapping[str, Match], source: str) -
     signals, steps = {"time": np.round(time - time[0], 9 if time[0] < 1e6 else 6)}, []
     if time[0]:
         steps.append(f"Time counts from {time[0]:.12g} s in the file")
+    if timeless := int((~np.isfinite(clock)).sum()):
+        steps.append(f"{timeless} rows have no time, and are left out")
     if repeats := int(np.isfinite(clock).sum()) - len(time):
         steps.append(f"{repeats} rows repeat a time: the last value at each is kept")
     for name, match in found.items():
