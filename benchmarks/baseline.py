@@ -1,11 +1,15 @@
 """The unit of time, P: one 10 s run of the hand-written C in plain7dof.c, measured here and now."""
 
+import contextlib
 import functools
+import os
 import subprocess
+import sys
 import tempfile
 import time
 import warnings
 from pathlib import Path
+from unittest import mock
 
 import slipangle as sa
 
@@ -45,6 +49,20 @@ def best_time(call, repeats=30, clock=time.process_time):
         call()
         times.append(clock() - start)
     return min(times)
+
+
+@contextlib.contextmanager
+def empty_cache():
+    """For this process and those that it starts."""
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, SLIPANGLE_CACHE=folder):
+        yield folder
+
+
+def command_time(*arguments):
+    """Seconds on the wall clock for a whole command, start-up included."""
+    start = time.perf_counter()
+    subprocess.run([sys.executable, "-m", "slipangle", *map(str, arguments)], check=True, capture_output=True)
+    return time.perf_counter() - start
 
 
 def show(what, figure, target=""):

@@ -1,11 +1,9 @@
 """One warm 10 s run on each model, and the first compilation of the largest."""
 
-import os
 import subprocess
 import sys
-import tempfile
 
-from baseline import CAR, STEP, best_time, show, show_ratio
+from baseline import CAR, STEP, best_time, empty_cache, show, show_ratio
 
 import slipangle as sa
 
@@ -21,9 +19,8 @@ print(time.process_time() - start)
 
 
 def first_compilation():
-    with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"SLIPANGLE_CACHE": folder}
-        return float(subprocess.check_output([sys.executable, "-c", FIRST_RUN], env=environment))
+    with empty_cache():
+        return float(subprocess.check_output([sys.executable, "-c", FIRST_RUN]))
 
 
 def main():

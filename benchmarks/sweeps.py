@@ -39,6 +39,9 @@ def main():
     per_car("Sweep, 7dof, float32", CAR, 2048, "P/10", precision="float32")
     per_car("Sweep, 7dof, float64, automatic step", CAR, 8192, "", time_step="auto")
     per_car("Sweep, 7dof, float32, automatic step", CAR, 8192, "", time_step="auto", precision="float32")
+    full = CAR.replace(tire=sa.load_tire("example"))
+    per_car("Sweep, 14dof with MF 6.1, float64", full, 256, "2 P", model="14dof")
+    per_car("Sweep, 14dof with MF 6.1, float32", full, 256, "1 P", model="14dof", precision="float32")
 
     one, two = (best_time(lambda n=n: sweep(CAR, 4096, threads=n), 3, time.perf_counter) for n in (1, 2))
     show("Sweep, two threads against one", f"{one / two:.2f} times as fast", "1.7")

@@ -1,12 +1,10 @@
 """What each tire law costs: in a run, in its first compilation, and on arrays."""
 
 import functools
-import os
-import tempfile
 import time
 
 import numpy as np
-from baseline import CAR, STEP, best_time, show, show_ratio
+from baseline import CAR, STEP, best_time, empty_cache, show, show_ratio
 
 import slipangle as sa
 
@@ -25,8 +23,9 @@ def main():
     points = random.uniform([1000, -1, -0.3, -0.05], [8000, 1, 0.3, 0.05], (1_000_000, 4)).T.copy()
     for name, (tire, target) in tires.items():
         run = functools.partial(sa.simulate, CAR.replace(tire=tire), STEP)
-        start = time.process_time()
-        run()
+        with empty_cache():
+            start = time.process_time()
+            run()
         show(f"First 7-DOF run with an empty cache, {name}", f"{time.process_time() - start:.2f} s", "5 s")
         show_ratio(f"Warm 10 s 7-DOF run, {name}", best_time(run), target)
         seconds = best_time(functools.partial(tire.forces, *points), 3)
@@ -34,6 +33,4 @@ def main():
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["SLIPANGLE_CACHE"] = folder
-        main()
+    main()

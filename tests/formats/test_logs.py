@@ -43,9 +43,11 @@ def assert_expected(log):
     [
         CLEAN,
         "Test 7;;\r\n\r\nTIME;Speed;YawRate\r\nms;km/h;°/s\r\n1000;72;0\r\n1250;72;4,5\r\n;;\r\n1500;90;9\r\n",
-        "# t(s)\tv(kmph)\tyaw rate(DEG/S)\tnote\n1.7e9\t72\t0\tgo\n1700000000.25\t72\t4.5\t\n1700000000.5\t90\t9\tstop\n",
+        "# t(s)\tv(kmph)\tyaw rate(DEG/S)\tnote\n1.7e9\t72\t0\tgo\n"
+        "1700000000.25\t72\t4.5\t\n1700000000.5\t90\t9\tstop\n",
         "Time,Speed [km/h],Yaw_Rate [deg/s]\n23:59:59.75,72,0\n00:00:00.00,72,4.5\n00:00:00.25,90,9\n",
-        "Timestamp,Speed [km/h],Yaw rate [deg/s]\n01/02/2024 12:59:59.75 PM,72,0\n01/02/2024 1:00:00 PM,72,4.5\n01/02/2024 1:00:00.25 PM,90,9\n",
+        "Timestamp,Speed [km/h],Yaw rate [deg/s]\n01/02/2024 12:59:59.75 PM,72,0\n"
+        "01/02/2024 1:00:00 PM,72,4.5\n01/02/2024 1:00:00.25 PM,90,9\n",
         "#Name,Car.YawRate,Car.v,Time\n#Dataset,C1,C1,C1\n#Unit,deg/s,m/s,s\n,7,0,0\n,0,20,0\n,4.5,20,0.25\n,9,25,0.5\n",
         "time,speed [km/h],yaw_rate [deg/s]\n0,72,0\n0.25,72,\n0.5,90,9\n",
         CLEAN.replace("\n", "\ns,-,-\n", 1),

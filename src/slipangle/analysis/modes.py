@@ -45,8 +45,7 @@ def ride_modes(car: Vehicle) -> RideModes:
     circular, shapes = np.sqrt(squares.real[order]), shapes.real[:, order]
     ratios = np.diag(np.linalg.solve(shapes, damping @ shapes)) / (2 * circular)
     shapes = np.array([shape / shape[np.abs(shape).argmax()] for shape in shapes.T])
-    whole = car.completed()
-    names = [_name(shape, float(whole.front.track) / 2, whole.wheelbase / 2) for shape in shapes]
+    names = [_name(shape, float(car.completed().wheels[0].y), car.wheelbase / 2) for shape in shapes]
     return RideModes(names, circular / (2 * np.pi), ratios, shapes)
 
 

@@ -142,6 +142,6 @@ def grip_findings(log: Log, car: Vehicle, road: Road | None) -> list[str]:
         return []
     return [
         f"At {log.time[worst]:.2f} s {log.source} has ax = {ax[worst]:.2f} g with ay = {ay[worst]:.2f} g. This "
-        f"combined force exceeds the tires' friction ellipse by {used[worst] - 1:.0%}: their friction is too low, the road "
-        "is banked, or the log comes from a model without combined slip."
+        f"combined force exceeds the tires' friction ellipse by {used[worst] - 1:.0%}: their friction is "
+        "too low, the road is banked, or the log comes from a model without combined slip."
     ]

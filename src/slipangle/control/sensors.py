@@ -88,7 +88,7 @@ class Sensors(Controller):
         return state
 
     def equations(self, state: Signals, signals: Signals, car: Vehicle) -> tuple[Values, Values]:
-        source, memory, written = noise.Noise(state), {}, {}
+        source, memory, written = noise.Noise(state), dict[str, Scalar](), dict[str, Scalar]()
         for name, sensor in self._each().items():
             history = [signals[name], *(state[slot] for slot in self._past(name, sensor))]
             memory |= dict(zip(self._past(name, sensor), history, strict=False))
@@ -133,9 +133,8 @@ def _sensor(name: str, given: Any) -> Sensor:
     if not isinstance(given, Mapping | Sensor):
         raise FieldError(name, f"takes a dict of {', '.join(Sensor.model_fields)}.")
     try:
-        sized = ("noise", "bias", "resolution")
-        return Sensor(
-            **{k: Unit(signal.unit).number(k, x) if k in sized and x is not None else x for k, x in dict(given).items()}
-        )
+        values: dict[str, Any] = dict(given)
+        sized = [key for key in ("noise", "bias", "resolution") if values.get(key) is not None]
+        return Sensor(**values | {key: Unit(signal.unit).number(key, values[key]) for key in sized})
     except FieldError as error:
         raise FieldError(f"{name}.{error.path}", error.problem) from None

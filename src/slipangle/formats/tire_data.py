@@ -7,7 +7,7 @@ import numpy as np
 
 from slipangle.core.column import Array
 from slipangle.core.errors import InputError, unknown
-from slipangle.core.units import convert
+from slipangle.core.units import as_meant, convert
 from slipangle.files.table import TableColumn, plain_name, read_table
 from slipangle.tires.evaluation import INPUTS
 
@@ -56,7 +56,7 @@ def _from_file(path: Any) -> dict[str, Array]:
         if not column.unit and _UNITS[name]:
             raise InputError(f"{path}: {column.name!r} has no unit. Write it as in '{column.name} [{_UNITS[name]}]'.")
         try:
-            columns[name] = convert(column.numbers(), column.unit or "", _UNITS[name])
+            columns[name] = convert(column.numbers(), as_meant(column.unit or "", _UNITS[name]), _UNITS[name])
         except InputError as error:
             raise InputError(f"{path}, column {column.name!r}: {error}") from None
     return columns

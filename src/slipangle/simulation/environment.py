@@ -74,7 +74,8 @@ class _Episodes:
         self.action_space = gymnasium.spaces.Box(-1, 1, (len(self._actions),), np.float32)
 
     def restart(self, cars: Array, random: np.random.Generator) -> None:
-        self._fleet.restart(cars, {name: random.uniform(*ends, len(cars)) for name, ends in self._start.items()})
+        drawn = {name: random.uniform(low, high, len(cars)) for name, (low, high) in self._start.items()}
+        self._fleet.restart(cars, drawn)
 
     def act(self, actions: Any) -> None:
         """Actions are [car, command]. One beyond ±1 counts as ±1."""

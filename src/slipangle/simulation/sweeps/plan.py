@@ -10,7 +10,7 @@ import numpy as np
 from slipangle.core.column import Array
 from slipangle.core.errors import FieldError, InputError, unknown
 from slipangle.core.record import Unit
-from slipangle.core.units import convert
+from slipangle.core.units import as_meant, convert
 from slipangle.files.table import read_table
 
 CASE = "case"
@@ -165,7 +165,7 @@ def read_cases(file: Any, unit_of: UnitOf, encoding: str | None = None) -> dict[
             if (empty := np.flatnonzero(np.isnan(values))).size:
                 raise InputError(f"{file} line {column.lines[empty[0]]}: {path} is empty. Fill it in, or drop the row.")
             try:
-                columns[path] = values if column.unit is None else convert(values, column.unit, unit)
+                columns[path] = values if column.unit is None else convert(values, as_meant(column.unit, unit), unit)
             except InputError as error:
                 raise InputError(f"{file}, column {column.name}: {error}.") from None
     return columns

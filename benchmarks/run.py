@@ -1,0 +1,11 @@
+"""All benchmarks, or those that are named, as the table in docs/benchmarks.md. They need gcc and idle cores."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+PARTS = ("single_run", "tires", "models", "controllers", "procedures", "sweeps", "logs", "exports")
+
+print("| What | Measured | Target |\n|---|---|---|", flush=True)
+for part in sys.argv[1:] or PARTS:
+    subprocess.run([sys.executable, Path(__file__).with_name(f"{part}.py")], check=True)
