@@ -35,7 +35,14 @@ int main(void)
         if (car_step(&state, &inputs, &outputs)) return 1;
         times[i] = now() - start;
     }
+    /* The same 5 s are driven twenty times. Each step's quickest time is free of the system's interruptions. */
+    double slowest = 0;
+    for (int step = 0; step < 5000; step++) {
+        double quickest = times[step];
+        for (int i = step; i < STEPS; i += 5000) quickest = fmin(quickest, times[i]);
+        slowest = fmax(slowest, quickest);
+    }
     qsort(times, STEPS, sizeof *times, rising);
-    printf("%f %f\n", times[STEPS / 2], times[STEPS - STEPS / 1000]);
+    printf("%f %f %f\n", times[STEPS / 2], times[STEPS - STEPS / 1000], slowest);
     return 0;
 }

@@ -1,7 +1,6 @@
 """One 7-DOF run: warm, from the command line, an hour long, and in another Python package."""
 
 import resource
-import time
 from pathlib import Path
 
 import numpy as np
@@ -32,10 +31,10 @@ def main():
     show_ratio('Warm 10 s run, "7dof", Dugoff', short, "0.75 P")
     show_ratio("The same, with its metrics", best_time(lambda: sa.simulate(CAR, STEP).metrics, 200))
 
-    start = time.process_time()
-    hour = sa.simulate(CAR, STEP.replace(duration=3600, coast=False))
-    show("An hour of driving", f"{(time.process_time() - start) / short:.0f} times the 10 s run", "400")
-    assert hour.metrics
+    held = [STEP.replace(duration=duration, coast=False) for duration in (10, 3600)]
+    brief, hour = (best_time(lambda x=x: sa.simulate(CAR, x), 3) for x in held)
+    show("An hour of driving at a held speed", f"{hour / brief:.0f} times the 10 s run", "400")
+    assert sa.simulate(CAR, held[1]).metrics
     show(
         "Its peak memory, with metrics", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3:.0f} MB", "500 MB"
     )

@@ -135,6 +135,7 @@ def _sensor(name: str, given: Any) -> Sensor:
     try:
         values: dict[str, Any] = dict(given)
         sized = [key for key in ("noise", "bias", "resolution") if values.get(key) is not None]
-        return Sensor(**values | {key: Unit(signal.unit).number(key, values[key]) for key in sized})
+        values |= {key: Unit(signal.unit).number(key, values[key]) for key in sized}
+        return Sensor(**values)
     except FieldError as error:
         raise FieldError(f"{name}.{error.path}", error.problem) from None

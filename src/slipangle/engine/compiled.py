@@ -42,7 +42,7 @@ class CompiledSystem:
 
     def setup(self, given: Array, first_inputs: Array, data: Array) -> Start:
         """Estimates, initial states and validity of the variants in `given`, which is [parameter, variant]."""
-        outputs = self.once("setup", lambda: Mapped(self.system.setup))(first_inputs, given, data)
+        outputs = self.once("setup", lambda: Mapped(self.system.setup, seldom=True))(first_inputs, given, data)
         parameters = len(self.system.parameters)
         conditions = len(outputs) - len(self.system.conditions)
         return Start(outputs[:parameters], outputs[parameters:conditions], outputs[conditions:])

@@ -35,10 +35,10 @@ def native_lanes(precision: str) -> int:
     return register_bytes // np.dtype(precision).itemsize
 
 
-def _target_machine() -> Any:
+def _target_machine(level: int = 2) -> Any:
     """A new one each time: an execution engine frees the one that it is given."""
     triple, cpu, features = _host()
-    return llvm.Target.from_triple(triple).create_target_machine(cpu=cpu, features=features, opt=2, jit=True)
+    return llvm.Target.from_triple(triple).create_target_machine(cpu=cpu, features=features, opt=level, jit=True)
 
 
 @functools.cache
@@ -47,12 +47,12 @@ def _compiler_identity() -> str:
     return repr((_host(), llvmlite.__version__, hashlib.sha256(sources).hexdigest()))
 
 
-def _object_code(text: str) -> bytes:
-    machine = _target_machine()
+def _object_code(text: str, level: int) -> bytes:
+    machine = _target_machine(level)
     module = llvm.parse_assembly(text)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning = llvm.create_pipeline_tuning_options(speed_level=level)
     tuning.loop_vectorization = tuning.loop_unrolling = tuning.slp_vectorization = False
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
@@ -60,11 +60,14 @@ def _object_code(text: str) -> bytes:
 
 
 class MachineCode:
-    """A compiled ``kernel(ptr)``. `write` gives its LLVM text, and runs only if `key` is not cached."""
+    """A compiled ``kernel(ptr)``. `write` gives its LLVM text, and runs only if `key` is not cached.
 
-    def __init__(self, key: object, write: Callable[[], str]) -> None:
+    Code that runs `seldom` is not optimized, which would take longer than all its runs.
+    """
+
+    def __init__(self, key: object, write: Callable[[], str], *, seldom: bool = False) -> None:
         with _LOCK:
-            code = cached(f"{_compiler_identity()}{key!r}", lambda: _object_code(write()))
+            code = cached(f"{_compiler_identity()}{key!r}{seldom}", lambda: _object_code(write(), 0 if seldom else 2))
             self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             self._engine.finalize_object()

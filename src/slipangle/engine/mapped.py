@@ -33,11 +33,12 @@ class Mapped:
     All outputs are returned as one array, their nonzeros one after another.
     """
 
-    def __init__(self, function: Any, lanes: int = 1, precision: str = "float64") -> None:
+    def __init__(self, function: Any, lanes: int = 1, precision: str = "float64", *, seldom: bool = False) -> None:
         self.lanes, self.dtype = lanes, np.dtype(precision)
         self.shared, self.inputs, self.outputs = function.nnz_in(0), function.nnz_in(1), function.nnz_out()
         tape = record(function)
-        self._code = MachineCode(("mapped", tape, self.shared, self.inputs, lanes, precision), lambda: self._text(tape))
+        key = ("mapped", tape, self.shared, self.inputs, lanes, precision)
+        self._code = MachineCode(key, lambda: self._text(tape), seldom=seldom)
 
     def __call__(self, shared: Array, inputs: Array, data: Array, keep: Sequence[int] | None = None) -> Array:
         """The outputs, or those in `keep`, as [output, point], from `inputs` as [input, point]."""

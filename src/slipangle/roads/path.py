@@ -152,7 +152,7 @@ class Path(Record):
         """
         length, before, after = _positive("length", length), _positive("before", before), _positive("after", after)
         x = np.linspace(0, before + length + after, _segments(before + length + after) + 1)
-        shares = np.ravel(smooth_step((x - before) / length))
+        shares = smooth_step((x - before) / length).full().ravel()
         return cls.from_points(x, float(_in_si("offset", offset)) * shares, **profiles)
 
     def paced(self, top_speed: Quantity, ay: Quantity, ax: Quantity = 2.0) -> Self:
