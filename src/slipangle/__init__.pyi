@@ -91,8 +91,6 @@ from .roads.path import Path as Path
 from .roads.road import Patch as Patch
 from .roads.road import Road as Road
 from .roads.roughness import rough_road as rough_road
-from .simulation.environment import Environment as Environment
-from .simulation.environment import VectorEnvironment as VectorEnvironment
 from .simulation.overlay import plot as plot
 from .simulation.run import Run as Run
 from .simulation.simulate import simulate as simulate

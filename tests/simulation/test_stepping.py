@@ -6,6 +6,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import slipangle as sa
+from slipangle.gym import Environment, VectorEnvironment
 
 TIME, ANGLE, BRAKE = [0, 0.2, 0.4, 0.5, 1], [0, 0.03, 0.03, 0.03, 0.03], [0, 0, 0, 2500, 2500]
 STEP = sa.StepSteer(speed=20, road_wheel=0.03, duration=3)
@@ -90,14 +91,14 @@ def test_a_callbacks_own_exception_arrives_intact(car):
 
 
 def test_the_environment_passes_gymnasiums_checker(car):
-    environment = sa.Environment(car)
+    environment = Environment(car)
     check_env(environment, skip_render_check=True)
     assert environment.reset(seed=1)[0].shape == (5,)
 
 
 def test_each_car_of_a_vector_environment_moves_like_a_simulator_and_restarts_alone(car):
     task = {"start": {"speed": (20, 20)}, "hold_speed": False, "duration": 100}
-    environment, simulator = sa.VectorEnvironment(car, 11, **task), sa.Simulator(car, speed=20, period=0.05)
+    environment, simulator = VectorEnvironment(car, 11, **task), sa.Simulator(car, speed=20, period=0.05)
     environment.reset(seed=0)
     actions, restarts = np.linspace(0, 1, 11)[:, None] ** 3, np.zeros(11)
     for _ in range(40):
