@@ -12,7 +12,7 @@ drivers = {
 }
 
 runs = {
-    name: sa.simulate(car, sa.FollowPath(path=path, speed="88 km/h", driver=driver), model="14dof")
+    name: sa.simulate(car, sa.FollowPath(path=path, speed="96 km/h", driver=driver), model="14dof")
     for name, driver in drivers.items()
 }
 for name, run in runs.items():

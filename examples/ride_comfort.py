@@ -20,8 +20,9 @@ car, road = sa.load_vehicle("sedan"), sa.Road(heights=sa.rough_road("C", seed=1)
 print(sa.ride_modes(car))
 
 figure, axes = plt.subplots(layout="constrained")
-for name, controllers, dashes in (("Passive", [], "-"), ("Skyhook", [Skyhook()], "--")):
-    run = sa.simulate(car, sa.Cruise(speed="60 km/h"), model="ride", road=road, controllers=controllers)
+softer = car.replace({"suspension.damper": 1000})  # the skyhook holds the body
+for name, each, controllers, dashes in (("Passive", car, [], "-"), ("Skyhook", softer, [Skyhook()], "--")):
+    run = sa.simulate(each, sa.Cruise(speed="60 km/h"), model="ride", road=road, controllers=controllers)
     print(f"{name}: {sa.comfort(run).metrics['az_weighted_rms']:.2f} m/s², weighted by ISO 2631-1")
     spectrum = sa.spectrum(run, "az")
     axes.loglog(spectrum.frequency[1:100], spectrum.density[1:100], dashes, label=name)

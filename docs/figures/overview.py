@@ -16,6 +16,7 @@ swerve, chains = sa.SineWithDwell(hand_wheel="120 deg", start=0.3), {"No control
 sa.plot({x: sa.simulate(coupe, swerve, model="14dof", controllers=chains[x]) for x in chains}, "sideslip", ax=axes[1])
 
 sa.simulate(sedan, sa.DoubleLaneChange(), model="14dof").plot("fz", ax=axes[2])
+axes[2].set_ylim(0, 10_500)
 for panel, title in zip(axes, ("One car, every model", "Sine with dwell", "ISO 3888-2 with a driver"), strict=True):
     panel.set_title(title)
 figure.savefig(Path(__file__).with_suffix(".png"), dpi=85)

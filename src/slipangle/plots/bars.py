@@ -24,7 +24,7 @@ def ranked_bars(
     margin = 0.4 + 0.082 * max(len(names[index]) for index in order)  # inches
     figure, (panel,) = new_figure(ax=ax, size=(margin + 4.8, max(2.4, 1.2 + 0.3 * len(order))))
     if ax is None:
-        figure.subplots_adjust(left=margin / figure.get_figwidth(), top=1 - 0.15 / figure.get_figheight())
+        panel.get_gridspec().update(left=margin / figure.get_figwidth(), top=1 - 0.15 / figure.get_figheight())
     for index, (title, values) in enumerate(series.items()):
         color = line_style(index)["color"]
         style = {"color": "white" if index else color, "edgecolor": color, "hatch": "////" * index, "zorder": 2}

@@ -36,7 +36,7 @@ def draw(
         labels = _panel(chart, panel, language)
         if labels and labels not in legends:
             legends.add(labels)
-            panel.legend(fontsize=8, framealpha=0.8, ncols=1 + (len(labels) > 3))
+            panel.legend(fontsize=8, framealpha=0.8, ncols=1 + (len(labels) > 3 and max(map(len, labels)) < 20))
     for spare in axes[len(charts) :]:
         spare.remove()
     if title and ax is None:
