@@ -46,6 +46,7 @@ from .core.errors import SlipangleError as SlipangleError
 from .core.errors import SlipangleWarning as SlipangleWarning
 from .core.record import Unit as Unit
 from .core.table import Table as Table
+from .core.trace import Metric as Metric
 from .core.trace import Trace as Trace
 from .export.c_source import export_c as export_c
 from .export.fmu import export_fmu as export_fmu

@@ -129,8 +129,7 @@ def test_roll_centers_at_the_cg_leave_the_springs_idle_but_transfer_the_load(mod
 def test_a_stiffer_front_bar_adds_understeer(model):
     car = sa.load_vehicle("sedan")
     soft, stiff = (
-        sa.simulate(car.replace({"front.suspension.anti_roll_bar": bar}), STEP, model=model)
-        for bar in (5e3, 60e3)
+        sa.simulate(car.replace({"front.suspension.anti_roll_bar": bar}), STEP, model=model) for bar in (5e3, 60e3)
     )
     assert stiff["yaw_rate"][-1] < 0.99 * soft["yaw_rate"][-1]
 

@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Annotated
 
 from slipangle.analysis.compare import compare as compare_with_log
-from slipangle.cli.logs import LOG, LogOptions, names_in
+from slipangle.cli.logs import LOG, LogOptions
 from slipangle.cli.options import OUTPUT, SIMULATION, RunOptions, option
 from slipangle.cli.run import FAILED, Shown
-from slipangle.cli.values import pairs
+from slipangle.cli.values import items_in, pairs
 
 
 def compare(
@@ -27,9 +27,9 @@ def compare(
     result = compare_with_log(
         options.load(),
         (reading or LogOptions()).load(log, options.encoding),
-        signals=signals and names_in([signals]),
+        signals=signals and items_in(signals),
         follow_speed=not torques,
-        limits=pairs("--limit", names_in(limit or []), "peak=10%"),
+        limits=pairs("--limit", items_in(*limit or ()), "peak=10%"),
         bands=bands,
         **options.simulate_options(),
     )

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from slipangle.cli.logs import names_in
 from slipangle.cli.options import OUTPUT, SIMULATION, Car, RunOptions, option
-from slipangle.cli.values import value_from_text
+from slipangle.cli.values import items_in, value_from_text
 from slipangle.core.errors import InputError
 from slipangle.export.c_source import export_c
 from slipangle.export.fmu import export_fmu
@@ -38,7 +37,7 @@ def export(
             raise InputError("--alone needs exactly one --controller.")
         (settings["controller"],) = settings.pop("controllers")
     if as_fmu:
-        chosen = names_in([platforms]) if platforms else None
+        chosen = items_in(platforms) if platforms else None
         written = [export_fmu(vehicle, out, fmi_version=fmi_version or 2, platforms=chosen, **settings)]
     else:
         written = export_c(vehicle, out, name=name, **settings)

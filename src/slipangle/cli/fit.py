@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from cyclopts import Group
 
 from slipangle.analysis.fit import fit as fit_to_logs
-from slipangle.cli.logs import LOG, LogOptions, names_in
+from slipangle.cli.logs import LOG, LogOptions
 from slipangle.cli.options import OUTPUT, RunOptions, option, unit_at
 from slipangle.cli.run import Shown
-from slipangle.cli.values import value_from_text
+from slipangle.cli.values import items_in, value_from_text
 from slipangle.core.errors import InputError
 from slipangle.files.atomic import require_writable
 from slipangle.vehicle.vehicle import Vehicle
@@ -45,8 +45,8 @@ def fit(
     result = fit_to_logs(
         car,
         [reading.load(path, options.encoding) for path in logs],
-        **_parameters(car, names_in(parameter)),
-        signals=signals and names_in([signals]),
+        **_parameters(car, items_in(*parameter)),
+        signals=signals and items_in(signals),
         delays=not no_delays,
         biases=not no_biases,
         held_out=_number(held_out) if share else reading.load(Path(held_out), options.encoding),

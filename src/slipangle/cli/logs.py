@@ -63,7 +63,3 @@ class LogOptions:
         if len(values) != count:
             raise InputError(f"{flag} {text}: it takes {count} value{'s, parted by commas' * (count > 1)}.")
         return values if count > 1 else values[0]
-
-
-def names_in(texts: list[str]) -> list[str]:
-    return [name.strip() for text in texts for name in text.split(",")]

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from cyclopts import Group, Parameter
 
-from slipangle.cli.values import pairs, value_from_text
+from slipangle.cli.values import items_in, pairs, value_from_text
 from slipangle.control import CONTROLLERS
 from slipangle.core.errors import InputError, unknown
 from slipangle.core.record import Record
@@ -57,7 +57,7 @@ class CarOptions:
             raise InputError(
                 f"Name one car with --vehicle: a .toml, .m or .par file, or one of {', '.join(presets())}."
             )
-        names = pairs("--names", (pair for text in self.names for pair in text.split(",")), "cf=front.track")
+        names = pairs("--names", items_in(*self.names), "cf=front.track")
         meanings = {name: None if meaning.lower() == "none" else meaning for name, meaning in names.items()}
         car = load_vehicle(source or str(self.vehicle), meanings, self.encoding)
         settings = self._car_settings()
@@ -120,7 +120,7 @@ class RunOptions(CarOptions):
 
     def _chosen(self) -> dict[str, type[Block]]:
         known = {_snake(name): kind for name, kind in CONTROLLERS.items()}
-        names = [_snake(name) for text in self.controller for name in text.split(",")]
+        names = [_snake(name) for name in items_in(*self.controller)]
         for name in names:
             if name not in known:
                 raise unknown("controller", name, CONTROLLERS)

@@ -13,24 +13,22 @@ from slipangle.analysis.check import all_doubts, parameter_sections
 from slipangle.analysis.procedures import PROCEDURES, Procedure, steer_for
 from slipangle.analysis.step_check import check_time_step
 from slipangle.cli.flags import flag_values, flags_of, summary_of
+from slipangle.cli.maneuvers import maneuver_from, maneuver_parameters
 from slipangle.cli.options import MANEUVER, OUTPUT, SIMULATION, Json, Language, Plot, RunOptions
 from slipangle.cli.printing import print_json
+from slipangle.cli.values import items_in
 from slipangle.core.display import Section, metric_rows, sections_text
 from slipangle.core.errors import EstimateWarning, InputError, SlipangleWarning
 from slipangle.files.atomic import require_writable
 from slipangle.formats.run_file import check_run_path
 from slipangle.maneuvers import MANEUVERS
 from slipangle.maneuvers.base import Maneuver, SteeringManeuver
-from slipangle.maneuvers.replay import Replay
 from slipangle.plots.style import Labels, check_figure_path
 from slipangle.simulation.results import Result, event_rows
 from slipangle.simulation.run import THEORY, Run
 from slipangle.simulation.simulate import simulate
 
 FAILED = 1
-_Inputs = Annotated[
-    Path | None, Parameter(group=MANEUVER, help="A CSV or spreadsheet, with headers such as 'time [s]'.")
-]
 _Ay = Annotated[str | None, Parameter(group=MANEUVER, help="Size the steering for this steady ay, as in 0.4g.")]
 
 
@@ -85,8 +83,6 @@ def _drive(
     inputs: Path | None = None,
     ay: str | None = None,
 ) -> None:
-    if kind is Replay and inputs is None:
-        raise InputError("Name the table to play with --inputs.")
     output.check()
     car, settings, values = options.load(), options.simulate_options(), flag_values(kind, flags)
     if ay is not None:
@@ -94,7 +90,7 @@ def _drive(
             raise InputError("--ay sizes the steering, so leave out --road-wheel and --hand-wheel.")
         speed = kind(**values | {"road_wheel": 0.01}).speed
         values["hand_wheel"] = steer_for(car, ay=ay, speed=speed, **settings)
-    maneuver = Replay(inputs, encoding=options.encoding, **values) if inputs else kind(**values)
+    maneuver = maneuver_from(kind, values, inputs, options.encoding)
     for doubt in all_doubts(car, maneuver):
         warnings.warn(doubt, SlipangleWarning, stacklevel=1)
     if not output.json:
@@ -102,7 +98,7 @@ def _drive(
     result = simulate(car, maneuver, **settings)
     step = check_time_step(car, maneuver, **settings) if output.check_step else None
     if output.out:
-        result.save(output.out, output.signals and [name.strip() for name in output.signals.split(",")])
+        result.save(output.out, output.signals and items_in(output.signals))
     theory = result.theory and result.theory.metrics
     sections = [*_sections(result), Section("Time step", [[str(step)]] if step else [])]
     output.show(result, sections, theory=theory, step_check=step)
@@ -143,17 +139,12 @@ def command_for(work: Callable[..., Any], kind: type, **parameters: Any) -> Call
     return command
 
 
-def _maneuver_parameters(kind: type[Maneuver]) -> dict[str, Any]:
-    if kind is Replay:
-        flags = flags_of(kind, without=("commands", "table"), optional=("speed", "duration"))
-        return {"inputs": _Inputs, "flags": flags, "output": _Saved}
-    return {"flags": flags_of(kind), "output": _Saved} | ({"ay": _Ay} if issubclass(kind, SteeringManeuver) else {})
-
-
 def __getattr__(name: str) -> Callable[..., Any]:
     """The command of this name. Only the one that is called is built."""
     if name in MANEUVERS:
-        return command_for(_drive, MANEUVERS[name], **_maneuver_parameters(MANEUVERS[name]))
+        kind = MANEUVERS[name]
+        sizing = {"ay": _Ay} if issubclass(kind, SteeringManeuver) else {}
+        return command_for(_drive, kind, **maneuver_parameters(kind), output=_Saved, **sizing)
     if name in PROCEDURES:
         return command_for(_test, PROCEDURES[name], flags=flags_of(PROCEDURES[name]), output=Shown)
     raise AttributeError(name)

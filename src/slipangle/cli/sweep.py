@@ -11,20 +11,21 @@ from cyclopts import App, Parameter
 from slipangle.analysis.baseline import compare_sweeps
 from slipangle.analysis.sensitivity import chosen_metrics, sensitivity
 from slipangle.analysis.sobol import sobol_indices
-from slipangle.cli.flags import flag_values, flags_of, summary_of
-from slipangle.cli.options import MANEUVER, OUTPUT, SIMULATION, RunOptions
+from slipangle.cli.flags import flag_values, summary_of
+from slipangle.cli.maneuvers import maneuver_from, maneuver_parameters
+from slipangle.cli.options import OUTPUT, SIMULATION, RunOptions
 from slipangle.cli.printing import print_json
 from slipangle.cli.run import FAILED, Shown, command_for
 from slipangle.cli.sweep_tables import sweep_sections
+from slipangle.cli.values import items_in
 from slipangle.cli.variations import Variations
 from slipangle.core.display import sections_text
-from slipangle.core.errors import InputError, SlipangleError, import_extra
+from slipangle.core.errors import SlipangleError, import_extra
 from slipangle.core.record import field_unit
 from slipangle.files.atomic import require_writable
 from slipangle.formats.sweep_file import by_run, check_sweep_path, load_sweep, save_sweep
 from slipangle.maneuvers import MANEUVERS
 from slipangle.maneuvers.base import Maneuver
-from slipangle.maneuvers.replay import Replay
 from slipangle.plots.sweeps import plot_sweep
 from slipangle.simulation import sweeps
 from slipangle.simulation.scenario import Scenario
@@ -33,10 +34,6 @@ from slipangle.simulation.sweeps.plan import read_cases
 
 if TYPE_CHECKING:
     import xarray as xr
-
-_Inputs = Annotated[
-    Path | None, Parameter(group=MANEUVER, help="A CSV or spreadsheet, with headers such as 'time [s]'.")
-]
 
 
 @Parameter(name="*")
@@ -72,10 +69,6 @@ class _Output(Shown):
             require_writable(self.out)
 
 
-def _names(text: str | None) -> list[str]:
-    return [name.strip() for name in (text or "").split(",") if name.strip()]
-
-
 def _sweep(
     kind: type[Maneuver],
     options: RunOptions,
@@ -90,20 +83,18 @@ def _sweep(
     baseline = load_sweep(output.baseline) if output.baseline else None
     car, settings = options.load(), options.simulate_options()
     values = _first_values(kind, varied) | flag_values(kind, flags)
-    if kind is Replay and inputs is None:
-        raise InputError("Name the table to play with --inputs.")
-    maneuver = Replay(inputs, encoding=options.encoding, **values) if inputs else kind(**values)
+    maneuver = maneuver_from(kind, values, inputs, options.encoding)
     scenario = Scenario(car, maneuver, options.model, settings.get("road"), settings.get("controllers", ()))
-    unit_of, metrics = functools.partial(checked_unit, scenario), _names(output.metrics)
+    unit_of, metrics = functools.partial(checked_unit, scenario), items_in(output.metrics)
     grid, ranges = varied.grid_values(unit_of), varied.ranges(unit_of)
     cases = read_cases(varied.cases, unit_of, options.encoding) if varied.cases else None
     settings |= {"precision": computing.precision, "threads": computing.threads, "folder": computing.folder}
-    settings |= {"record": _names(output.record)}
+    settings |= {"record": items_in(output.record)}
 
     study: Any = None
     with computing.client() as settings["client"]:
         if varied.sensitivity:
-            paths = None if varied.sensitivity.lower() == "all" else _names(varied.sensitivity)
+            paths = None if varied.sensitivity.lower() == "all" else items_in(varied.sensitivity)
             study = sensitivity(car, maneuver, paths, change=varied.change, metrics=metrics, **settings)
         elif varied.sobol_indices:
             study = sobol_indices(
@@ -139,11 +130,11 @@ def _first_values(kind: type[Maneuver], varied: Variations) -> dict[str, Any]:
 
 
 def _show(runs: "xr.Dataset", study: Any, comparison: Any, output: _Output) -> None:
-    metrics = _names(output.metrics)
+    metrics = items_in(output.metrics)
     if output.plot and study:
         study.plot(path=output.plot, language=output.language)
     elif output.plot:
-        name = (metrics or _names(output.record) or chosen_metrics(runs))[0]
+        name = (metrics or items_in(output.record) or chosen_metrics(runs))[0]
         plot_sweep(runs, name, path=output.plot, language=output.language)
     if output.json:
         columns = {name: x for name, x in by_run(runs).items() if x.ndim == 1}
@@ -161,9 +152,8 @@ def __getattr__(name: str) -> Any:
     if name not in MANEUVERS:
         raise AttributeError(name)
     kind = MANEUVERS[name]
-    flags = flags_of(kind, without=("commands", "table") if kind is Replay else (), optional=kind.model_fields)
-    inputs = {"inputs": _Inputs} if kind is Replay else {}
-    return command_for(_sweep, kind, **inputs, flags=flags, varied=Variations, computing=_Computing, output=_Output)
+    own = maneuver_parameters(kind, optional=kind.model_fields)
+    return command_for(_sweep, kind, **own, varied=Variations, computing=_Computing, output=_Output)
 
 
 def _app() -> App:

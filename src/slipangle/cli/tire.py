@@ -8,7 +8,7 @@ from cyclopts import Parameter
 from slipangle.analysis.tire_fit import fit_tire
 from slipangle.cli.options import OUTPUT, Json, Language, Plot
 from slipangle.cli.printing import print_json, print_table
-from slipangle.cli.values import pairs, value_from_text
+from slipangle.cli.values import items_in, pairs, value_from_text
 from slipangle.core.display import number, quantity
 from slipangle.core.errors import InputError
 from slipangle.files.table import SPREADSHEETS
@@ -47,7 +47,7 @@ def tire(
     if fit is not None:
         fitted = fit_tire(fit.lower().replace("-", "_"), sources[0] if measured else next(iter(tires.values())))
         tires[f"fitted {fit}"] = fitted.tire
-    loads = [value_from_text(part, "N", "--load") for text in load or () for part in text.split(",")]
+    loads = [value_from_text(part, "N", "--load") for part in items_in(*load or ())]
     if out:
         save_tire(list(tires.values())[-1], out)
     if plot and fitted and measured:

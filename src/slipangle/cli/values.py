@@ -47,3 +47,8 @@ def pairs(option: str, texts: Iterable[str], example: str) -> dict[str, str]:
             raise InputError(f"{option} gives {name} twice.")
         found[name] = value
     return found
+
+
+def items_in(*texts: str | None) -> list[str]:
+    """What one or several arguments list, parted by commas."""
+    return [item.strip() for text in texts for item in (text or "").split(",") if item.strip()]

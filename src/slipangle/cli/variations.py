@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 from cyclopts import Group, Parameter
 
-from slipangle.cli.values import pairs, value_from_text
+from slipangle.cli.values import items_in, pairs, value_from_text
 from slipangle.core.errors import InputError
 from slipangle.core.record import Unit
 from slipangle.formats.vehicle_file import tire_from_file
@@ -71,7 +71,7 @@ class Variations:
 def _grid_values(path: str, text: str, unit: str) -> Any:
     label = f"--grid {path} ="
     if path.rpartition(".")[2] == "tire":
-        return [tire_from_file(Path(name.strip())) for name in text.split(",")]
+        return [tire_from_file(Path(name)) for name in items_in(text)]
     if ":" not in text:
         return [value_from_text(part, unit, label) for part in text.split(",")]
     *ends, count = text.split(":")

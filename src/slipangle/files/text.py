@@ -14,6 +14,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 MB = 1_000_000
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_FORMULA_MARKS = tuple("=+-@")
 
 
 def if_garbled(texts: Iterable[str]) -> str:
@@ -65,3 +66,13 @@ def write_text(path: PathLike, text: str) -> None:
     """Write UTF-8, whole or not at all."""
     with replacing(path) as temporary:
         temporary.write_text(text, encoding="utf-8", newline="\n")
+
+
+def as_cell(text: str) -> str:
+    """Text for a CSV. A spreadsheet would run one that begins like a formula."""
+    return "'" * text.startswith(_FORMULA_MARKS) + text
+
+
+def from_cell(cell: str) -> str:
+    """The opposite of `as_cell`."""
+    return cell[1:] if cell[:1] == "'" and cell[1:].startswith(_FORMULA_MARKS) else cell

@@ -15,7 +15,8 @@ from slipangle.core.errors import InputError
 from slipangle.core.trace import Event, Trace
 from slipangle.files.atomic import replacing
 from slipangle.files.table import LARGEST, read_table
-from slipangle.files.text import PathLike, as_path, read_bytes
+from slipangle.files.text import PathLike, as_cell, as_path, read_bytes
+from slipangle.formats.versions import require_format
 
 FORMAT = 1
 SUFFIXES = (".csv", ".mat", ".nc")
@@ -67,14 +68,15 @@ def load_run(path: PathLike) -> SavedRun:
     try:
         variables, text = (_read_mat if suffix == ".mat" else _read_netcdf)(stream)
         about = json.loads(text)
-        if about["format"] == FORMAT:
-            signals = {name: np.array(variables[key], float, ndmin=1) for name, key in _keys(about["units"]).items()}
-            return SavedRun(signals, about["units"], about)
+        require_format(path, about["format"], FORMAT)
+        signals = {name: np.array(variables[key], float, ndmin=1) for name, key in _keys(about["units"]).items()}
+        return SavedRun(signals, about["units"], about)
+    except InputError:
+        raise
     except Exception as error:  # SciPy's readers raise many unrelated kinds
         raise InputError(
             f"{path} is damaged, or was not written by Run.save. For other files, use read_log."
         ) from error
-    raise InputError(f"{path} has format {about['format']}, and this version of slipangle reads format {FORMAT}.")
 
 
 def _keys(names: Iterable[str]) -> dict[str, str]:
@@ -88,8 +90,7 @@ def _keys(names: Iterable[str]) -> dict[str, str]:
 
 
 def _write_csv(path: Path, columns: dict[str, Array], units: dict[str, str], about: str) -> None:
-    # A spreadsheet would run a header that begins like a formula.
-    header = ["'" * name.startswith(tuple("=+-@")) + f"{name} [{unit or '-'}]" for name, unit in units.items()]
+    header = [as_cell(f"{name} [{unit or '-'}]") for name, unit in units.items()]
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, lineterminator="\n").writerow(header)
         for first in range(0, len(columns["time"]), _ROWS_AT_ONCE):

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 from slipangle.core.errors import InputError
 from slipangle.files.atomic import replacing
 from slipangle.files.table import LARGEST, read_table
-from slipangle.files.text import PathLike, as_path, read_bytes
+from slipangle.files.text import PathLike, as_cell, as_path, from_cell, read_bytes
+from slipangle.formats.versions import require_format
 
 if TYPE_CHECKING:
     import xarray as xr
 
+FORMAT = 1
 SUFFIXES = (".nc", ".csv")
-_FORMULA_MARKS = tuple("=+-@")
 _ROWS_AT_ONCE = 10_000
 
 
@@ -33,7 +34,7 @@ def save_sweep(result: "xr.Dataset", path: PathLike) -> None:
     suffix = check_sweep_path(path, histories="time" in result.dims)
     with replacing(path) as temporary:
         if suffix == ".nc":
-            result.to_netcdf(temporary, engine="scipy")
+            result.assign_attrs(format=FORMAT).to_netcdf(temporary, engine="scipy")
         else:
             _write_csv(by_run(result), temporary)
 
@@ -50,6 +51,7 @@ def load_sweep(path: PathLike) -> "xr.Dataset":
             result = xr.load_dataset(stream, engine="scipy", decode_times=False, decode_timedelta=False)
         except Exception as error:  # SciPy's reader raises many unrelated kinds
             raise InputError(f"{path} is damaged, or was not written by save_sweep.") from error
+    require_format(path, result.attrs.pop("format", FORMAT), FORMAT)
     if "status" not in result:
         raise InputError(f"{path} has no status for each run, so it was not written by save_sweep.")
     return result
@@ -71,8 +73,8 @@ def by_run(result: "xr.Dataset") -> "dict[str, xr.Variable]":
 
 def _write_csv(columns: "dict[str, xr.Variable]", path: Path) -> None:
     def cell(value: Any) -> Any:
-        if isinstance(value, str):  # a spreadsheet would run text that begins like a formula
-            return "'" * value.startswith(_FORMULA_MARKS) + value
+        if isinstance(value, str):
+            return as_cell(value)
         return "" if math.isnan(value) else value
 
     def header(name: str, variable: Any) -> str:
@@ -90,5 +92,4 @@ def _write_csv(columns: "dict[str, xr.Variable]", path: Path) -> None:
 def _variable(column: Any) -> Any:
     if column.unit is not None or (column.cells.dtype.kind == "f" and column.name != "reason"):
         return "run", column.numbers(), {} if column.unit is None else {"units": column.unit.strip("-")}
-    cells = [cell if isinstance(cell, str) else "" for cell in column.cells]
-    return "run", [cell[1:] if cell[:1] == "'" and cell[1:].startswith(_FORMULA_MARKS) else cell for cell in cells]
+    return "run", [from_cell(cell) if isinstance(cell, str) else "" for cell in column.cells]

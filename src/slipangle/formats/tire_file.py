@@ -7,8 +7,10 @@ from slipangle.core.errors import InputError
 from slipangle.files.text import PathLike, as_path
 from slipangle.files.toml import read_toml, write_toml
 from slipangle.formats.tir import read_tir, write_tir
+from slipangle.formats.versions import require_format
 from slipangle.tires import LAWS, FullMagicFormula, Tire, make_tire
 
+FORMAT = 1
 EXAMPLE = "example"
 _EXAMPLE_FILE = Path(tires.__file__).with_name("example.tir")
 
@@ -27,6 +29,7 @@ def load_tire(source: PathLike, encoding: str | None = None) -> Tire:
     if path.suffix.lower() != ".toml":
         return read_tir(source, encoding)
     values = read_toml(path, encoding)
+    require_format(path, values.pop("format", FORMAT), FORMAT)
     try:
         return make_tire(values)
     except InputError as error:
@@ -39,7 +42,7 @@ def save_tire(tire: Tire, path: PathLike) -> None:
     if suffix == ".tir" and type(tire) is FullMagicFormula:
         write_tir(tire, path)
     elif suffix == ".toml" and type(tire) in LAWS.values():
-        write_toml(path, tire.to_dict())
+        write_toml(path, {"format": FORMAT, **tire.to_dict()})
     else:
         raise InputError(
             f"Cannot write {path} from a {type(tire).__name__}: a .tir file holds a full Magic Formula, and a "

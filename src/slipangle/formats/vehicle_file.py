@@ -6,6 +6,7 @@ from typing import Any
 from slipangle.core.errors import InputError
 from slipangle.files.toml import read_toml
 from slipangle.formats.tire_file import EXAMPLE, load_tire
+from slipangle.formats.versions import require_format
 from slipangle.vehicle.saving import FORMAT
 from slipangle.vehicle.vehicle import AXLES, Vehicle
 
@@ -15,8 +16,7 @@ def load_toml(path: Path, encoding: str | None = None) -> Vehicle:
     version = values.pop("format", None)
     if version is None:
         raise InputError(f"{path} must begin with the line: format = {FORMAT}")
-    if version != FORMAT or isinstance(version, bool):
-        raise InputError(f"{path} has format = {version!r}, and this version of slipangle reads format = {FORMAT}.")
+    require_format(path, version, FORMAT)
     try:
         for table in (values, *(values.get(axle) for axle in AXLES)):
             if isinstance(table, dict) and isinstance(table.get("tire"), str):

@@ -100,6 +100,8 @@ at_1s         | after 1 s        | 1 s 后的值
 ratio         | over its reference | 与参考值之比
 deviation     | deviation        | 偏差
 deviation_peak | peak deviation  | 最大偏差
+excess        | above its reference | 超出参考值的量
+excess_peak   | peak above its reference | 超出参考值的最大量
 change        | change           | 变化量
 change_peak   | peak change      | 最大变化量
 """)
