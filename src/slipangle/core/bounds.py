@@ -5,8 +5,12 @@ import typing
 from collections.abc import Iterator
 from typing import Any
 
+from pydantic.fields import FieldInfo
+
 from slipangle.core import tree
 from slipangle.core.record import Record
+
+_SIGNS = ("gt", "ge", "lt", "le")
 
 
 def allowed_range(record: Record, path: str) -> tuple[float, float]:
@@ -15,11 +19,18 @@ def allowed_range(record: Record, path: str) -> tuple[float, float]:
     owner = dict(tree.walk(record))[parent]
     low, high = -math.inf, math.inf
     if isinstance(owner, Record):
-        field = type(owner).model_fields[name]
-        for mark in _marks([field, field.annotation]):
-            low = max(low, getattr(mark, "ge", low), getattr(mark, "gt", low) + 1e-9 * hasattr(mark, "gt"))
-            high = min(high, getattr(mark, "le", high), getattr(mark, "lt", high) - 1e-9 * hasattr(mark, "lt"))
+        for sign, limit in stated_limits(type(owner).model_fields[name]):
+            if sign.startswith("g"):
+                low = max(low, limit + 1e-9 * (sign == "gt"))
+            else:
+                high = min(high, limit - 1e-9 * (sign == "lt"))
     return low, high
+
+
+def stated_limits(field: FieldInfo) -> list[tuple[str, float]]:
+    """Each limit that a field's type states, with its kind: "gt", "ge", "lt" or "le"."""
+    marks = _marks([field, field.annotation])
+    return list(dict.fromkeys((x, getattr(mark, x)) for mark in marks for x in _SIGNS if hasattr(mark, x)))
 
 
 def _marks(annotations: Any) -> Iterator[Any]:

@@ -1,0 +1,130 @@
+"""Makes reference.md from the code: python docs/reference.py"""
+
+import inspect
+import typing
+from pathlib import Path
+
+import slipangle as sa
+from slipangle.analysis.procedures import PROCEDURES
+from slipangle.control import CONTROLLERS
+from slipangle.core.bounds import stated_limits
+from slipangle.core.display import quantity
+from slipangle.core.meanings import field_meanings
+from slipangle.core.record import Record, field_unit
+from slipangle.core.signals import CATALOGUE
+from slipangle.maneuvers import MANEUVERS
+from slipangle.models import MODELS
+from slipangle.tires import LAWS
+from slipangle.vehicle.vehicle import Axle
+
+PAGE = Path(__file__).with_suffix(".md")
+DRIVERS = (sa.PreviewDriver, sa.PIDDriver, sa.LQRDriver, sa.MPCDriver)
+SIGNS = {"gt": ">", "ge": "≥", "lt": "<", "le": "≤"}
+INNER = {"commands", "table", "slots", "course"}
+"""Fields that a record fills in by itself."""
+
+
+def table(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines)
+
+
+def kinds_in(annotation):
+    return [annotation, *(kind for each in typing.get_args(annotation) for kind in kinds_in(each))]
+
+
+def field_row(kind, name, prefix):
+    field, unit = kind.model_fields[name], field_unit(kind, name)
+    kinds = kinds_in(field.annotation)
+    takes = [f"{SIGNS[sign]} {limit:g}" for sign, limit in stated_limits(field)]
+    takes += [f"`{x}`" for each in kinds if typing.get_origin(each) is typing.Literal for x in typing.get_args(each)]
+    default = field.default
+    if field.is_required():
+        shown = "required"
+    elif isinstance(default, float):
+        shown = quantity(default, unit)
+    else:
+        shown = str(default) if isinstance(default, int | str) else ""
+    takes += ["or a table"] * (sa.Table in kinds)
+    return [f"`{prefix}{name}`", f"`{unit}`" * bool(unit), ", ".join(takes), shown, field_meanings(kind).get(name, "")]
+
+
+def fields(kind, prefix="", without=()):
+    rows = [field_row(kind, name, prefix) for name in kind.model_fields if name not in {*without, *INNER}]
+    return table(["Name", "Unit", "Range", "Default", "Meaning"], rows) if rows else ""
+
+
+def described(kind, title, prefix="", without=()):
+    return [f"### {title}", inspect.cleandoc(kind.__doc__), fields(kind, prefix, without)]
+
+
+def parts_of_a_car(kind, prefix):
+    """This record, and then each record inside it."""
+    inner = {
+        name: part
+        for name, field in kind.model_fields.items()
+        for part in kinds_in(field.annotation)
+        if inspect.isclass(part) and issubclass(part, Record) and part not in (sa.Table, sa.Tire)
+    }
+    yield from described(kind, kind.__name__, prefix, inner)
+    for name, part in inner.items():
+        if name != "rear":
+            yield from parts_of_a_car(part, "" if part is Axle else f"{prefix}{name}.")
+
+
+def estimates():
+    car = sa.Vehicle(mass=1500, cg_to_front=1.2, cg_to_rear=1.5, tire=sa.Linear(cornering_stiffness=60e3))
+    found = car.replace({"aero.drag_coefficient": 0.3, "suspension.bump_travel": 0.08}).estimates()
+    rows = [[f"`{path}`", each.rule, "no" if each.customary else "yes"] for path, each in found.items()]
+    return table(["Path", "Rule", "Warns"], rows)
+
+
+def signals(*, commands):
+    car = sa.load_vehicle("sedan")
+    models = {name: sa.Dynamics(car, model=name, speed=20) for name in MODELS}
+    rows = []
+    for signal in (each for each in CATALOGUE.values() if each.command == commands):
+        name = signal.name + "_fl" * signal.per_wheel
+        having = [model for model, each in models.items() if name in (each.inputs if commands else each.signals)]
+        meaning = f"{signal.label}. {signal.meaning}"
+        unit = f"`{signal.unit}`" * bool(signal.unit)
+        rows.append([f"`{signal.name}`" + " ×4" * signal.per_wheel, unit, meaning, signal.chinese, ", ".join(having)])
+    return table(["Name", "Unit", "Meaning", "中文", "Models"], rows)
+
+
+def sections():
+    yield "# Reference"
+    yield "This page is made from the code by `python docs/reference.py`. Numbers and ranges are in the unit given."
+    titles = ("Vehicle parameters", "Estimates", "Tires", "Signals", "Commands", "Maneuvers", "Controllers", "Roads")
+    yield " · ".join(f"[{title}](#{title.lower().replace(' ', '-')})" for title in titles)
+    yield "## Vehicle parameters"
+    yield "The paths of Axle, Suspension and Compliance mean both axles, or one with `front.` or `rear.` before them."
+    yield from parts_of_a_car(sa.Vehicle, "")
+    yield from described(sa.Table, "Table")
+    yield from ("## Estimates", "A value that one axle gives serves the other too, before any rule.", estimates())
+    yield from ("## Tires", "Every law takes these:", fields(sa.Tire, "tire."))
+    for law, kind in LAWS.items():
+        yield from described(kind, f"`{law}`", "tire.", sa.Tire.model_fields)
+    yield "## Signals"
+    yield "×4 marks one for each wheel, as in `fz_fl`. Controllers add signals, and `list(run)` names the inner ones too."
+    yield from (signals(commands=False), "## Commands", "They are signals as well.", signals(commands=True))
+    shared = [name for name in sa.Maneuver.model_fields if name != "speed"]
+    yield from ("## Maneuvers", "Every maneuver takes these:", fields(sa.Maneuver, without=["speed"]))
+    for kind in (*MANEUVERS.values(), sa.FollowPath):
+        yield from described(kind, kind.__name__, without=shared)
+    for name, kind in PROCEDURES.items():
+        yield from described(kind, name.replace("-", "_"))
+    yield "## Controllers"
+    for kind in (*CONTROLLERS.values(), *DRIVERS):
+        yield from described(kind, kind.__name__)
+    yield "## Roads"
+    for kind in (sa.Road, sa.Patch, sa.Bump, sa.Profile):
+        yield from described(kind, kind.__name__)
+
+
+def page():
+    return "\n\n".join(filter(None, sections())) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8", newline="\n")
