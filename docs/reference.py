@@ -94,7 +94,7 @@ def signals(*, commands):
 
 def sections():
     yield "# Reference"
-    yield "This page is made from the code by `python docs/reference.py`. Numbers and ranges are in the unit given."
+    yield "This page is made from the code by `python docs/reference.py`. Ranges are in the SI unit."
     titles = ("Vehicle parameters", "Estimates", "Tires", "Signals", "Commands", "Maneuvers", "Controllers", "Roads")
     yield " · ".join(f"[{title}](#{title.lower().replace(' ', '-')})" for title in titles)
     yield "## Vehicle parameters"

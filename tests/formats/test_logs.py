@@ -65,9 +65,8 @@ def test_vbox_time_passes_midnight_and_a_minus_turns_a_channel(tmp_path):
 def test_spreadsheets_mat_and_mdf_give_the_same_log(tmp_path):
     from asammdf import MDF, Signal
 
-    pd.DataFrame([["A title"], *(line.split(",") for line in CLEAN.splitlines())]).to_excel(
-        tmp_path / "a.xlsx", header=False, index=False
-    )
+    rows = [["A title"], *(line.split(",") for line in CLEAN.splitlines())]
+    pd.DataFrame(dict(enumerate(row)) for row in rows).to_excel(tmp_path / "a.xlsx", header=False, index=False)
     assert_expected(sa.read_log(tmp_path / "a.xlsx"))
     savemat(
         tmp_path / "a.mat",

@@ -49,10 +49,12 @@ def test_each_steady_circle_finds_the_gradients_and_invents_no_limit(method):
 
 
 def test_the_limit_lies_under_the_friction_and_a_log_of_the_run_measures_the_same():
-    run = sa.simulate(CAR, sa.ConstantRadius())
+    circle = sa.ConstantRadius(fit_to=2.5)  # above that, the inner Dugoff tires are no longer linear
+    run = sa.simulate(CAR, circle)
     assert 0.75 < run.metrics["limit_ay"] / (0.8 * g) < 1
     log = {name: run[name] for name in ("time", "hand_wheel", "speed", "yaw_rate", "ay")}
-    assert sa.measure(log, "constant-radius", CAR).metrics["understeer_gradient"] == pytest.approx(GRADIENT, rel=0.02)
+    for metrics in (run.metrics, sa.measure(log, circle, CAR).metrics):
+        assert metrics["understeer_gradient"] == pytest.approx(GRADIENT, rel=0.002)
 
 
 @pytest.mark.parametrize("maneuver", [sa.SweepSteer(), sa.PulseSteer()], ids=lambda x: x.name)
