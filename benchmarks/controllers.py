@@ -1,6 +1,7 @@
 """What control costs: compiled controllers, stepping from Python, and MPC."""
 
 import time
+from functools import partial
 from unittest import mock
 
 import numpy as np
@@ -34,10 +35,8 @@ def mpc_times(car):
 def main():
     sedan = sa.load_vehicle("sedan")
     for what, car, model in (('"7dof", Dugoff', CAR, "7dof"), ('"14dof", the sedan', sedan, "14dof")):
-        plain, controlled = (
-            best_time(lambda: sa.simulate(car, STEP, model=model, controllers=each))  # noqa: B023
-            for each in ([], [sa.ESC(), sa.ABS()])
-        )
+        calls = [partial(sa.simulate, car, STEP, model=model, controllers=x) for x in ([], [sa.ESC(), sa.ABS()])]
+        plain, controlled = np.min([[best_time(call, 5) for call in calls] for _ in range(20)], axis=0)  # in turns
         show(f"ESC and ABS add to {what}", f"{controlled / plain - 1:.0%}", "50 %")
     simulator = sa.Simulator(sedan, model="14dof", speed=20)
     seconds = best_time(lambda: [simulator.step(road_wheel=0.01) for _ in range(1000)], 10) / 1000

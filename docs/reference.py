@@ -106,7 +106,7 @@ def sections():
     for law, kind in LAWS.items():
         yield from described(kind, f"`{law}`", "tire.", sa.Tire.model_fields)
     yield "## Signals"
-    yield "×4 marks one for each wheel, as in `fz_fl`. Controllers add signals, and `list(run)` names the inner ones too."
+    yield "×4 marks one for each wheel, as in `fz_fl`. Controllers add signals, and `list(run)` names all."
     yield from (signals(commands=False), "## Commands", "They are signals as well.", signals(commands=True))
     shared = [name for name in sa.Maneuver.model_fields if name != "speed"]
     yield from ("## Maneuvers", "Every maneuver takes these:", fields(sa.Maneuver, without=["speed"]))

@@ -42,13 +42,27 @@ Matrix = list[list[Scalar]]
 
 def outer(weight: Scalar, row: Sequence[Scalar]) -> Matrix:
     """`weight` times the matrix of all products of two entries of `row`."""
-    return [[weight * first * second for second in row] for first in row]
+    matrix: Matrix = [[0.0] * len(row) for _ in row]
+    filled = [place for place, entry in enumerate(row) if not _is_zero(entry)]
+    for start, first in enumerate(filled):
+        weighted = weight * row[first]
+        for second in filled[start:]:
+            matrix[first][second] = matrix[second][first] = weighted * row[second]
+    return matrix
 
 
 def added(*matrices: Matrix) -> Matrix:
-    return [
-        [sum(entries[1:], entries[0]) for entries in zip(*rows, strict=True)] for rows in zip(*matrices, strict=True)
-    ]
+    return [[_total(entries) for entries in zip(*rows, strict=True)] for rows in zip(*matrices, strict=True)]
+
+
+def _total(entries: Sequence[Scalar]) -> Scalar:
+    first, *rest = [entry for entry in entries if not _is_zero(entry)] or [0.0]
+    return sum(rest, first)
+
+
+def _is_zero(entry: Scalar) -> bool:
+    """Most entries are, and each operation on a symbol takes its time."""
+    return entry == 0 if isinstance(entry, int | float) else entry.is_zero()
 
 
 def eliminated(matrix: Matrix) -> Matrix:

@@ -6,13 +6,16 @@ import hashlib
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import llvmlite
 import llvmlite.binding as llvm
 import numpy as np
 
 from slipangle.engine.cache import cached
+
+Effort = Literal["least", "usual", "most"]
+"""Optimizing takes longer than all runs of set-up code. LLVM's passes over the IR only pay in the time loop."""
 
 _LOCK = threading.Lock()
 
@@ -47,12 +50,12 @@ def _compiler_identity() -> str:
     return repr((_host(), llvmlite.__version__, hashlib.sha256(sources).hexdigest()))
 
 
-def _object_code(text: str, level: int) -> bytes:
-    machine = _target_machine(level)
+def _object_code(text: str, effort: Effort) -> bytes:
+    machine = _target_machine(0 if effort == "least" else 2)
     module = llvm.parse_assembly(text)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=level)
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2 if effort == "most" else 0)
     tuning.loop_vectorization = tuning.loop_unrolling = tuning.slp_vectorization = False
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
@@ -60,14 +63,11 @@ def _object_code(text: str, level: int) -> bytes:
 
 
 class MachineCode:
-    """A compiled ``kernel(ptr)``. `write` gives its LLVM text, and runs only if `key` is not cached.
+    """A compiled ``kernel(ptr)``. `write` gives its LLVM text, and runs only if `key` is not cached."""
 
-    Code that runs `seldom` is not optimized, which would take longer than all its runs.
-    """
-
-    def __init__(self, key: object, write: Callable[[], str], *, seldom: bool = False) -> None:
+    def __init__(self, key: object, write: Callable[[], str], effort: Effort = "most") -> None:
         with _LOCK:
-            code = cached(f"{_compiler_identity()}{key!r}{seldom}", lambda: _object_code(write(), 0 if seldom else 2))
+            code = cached(f"{_compiler_identity()}{key!r}{effort}", lambda: _object_code(write(), effort))
             self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             self._engine.finalize_object()

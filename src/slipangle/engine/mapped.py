@@ -38,7 +38,7 @@ class Mapped:
         self.shared, self.inputs, self.outputs = function.nnz_in(0), function.nnz_in(1), function.nnz_out()
         tape = record(function)
         key = ("mapped", tape, self.shared, self.inputs, lanes, precision)
-        self._code = MachineCode(key, lambda: self._text(tape), seldom=seldom)
+        self._code = MachineCode(key, lambda: self._text(tape), "least" if seldom else "usual")
 
     def __call__(self, shared: Array, inputs: Array, data: Array, keep: Sequence[int] | None = None) -> Array:
         """The outputs, or those in `keep`, as [output, point], from `inputs` as [input, point]."""
