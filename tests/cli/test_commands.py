@@ -96,3 +96,26 @@ def test_a_saved_run_is_replayed_measured_compared_and_fitted(command):
 def test_a_question_about_a_log_is_worded_for_the_command_line(command):
     Path("log.csv").write_text("time [s],yaw_rate\n0,0\n1,1\n")
     assert '--channel "yaw_rate=yaw_rate [deg/s]"' in command("measure log.csv", status=2)
+
+
+def test_a_table_with_speed_and_torques_follows_one_and_says_so(command, capsys):
+    Path("in.csv").write_text("时间(s),车速(km/h),total_brake_torque [N*m]\n0,72,1000\n1,72,1000", encoding="utf-8")
+    replay = "run replay --vehicle sedan --inputs in.csv --out"
+    assert main([*replay.split(), "held.csv"]) == 0
+    assert "total_brake_torque are left aside" in capsys.readouterr().err
+    command(f"{replay} braked.csv --torques")
+    assert sa.load_run("held.csv")["vx"][-1] == pytest.approx(20, abs=0.01)
+    assert sa.load_run("braked.csv")["vx"][-1] == pytest.approx(20 - 1000 / 0.32 / 1550, abs=0.3)
+    assert "overwrite" in command(f"{replay} in.csv", status=2)
+
+
+def test_set_reaches_the_driver_and_a_driver_can_join_an_open_loop_test(command):
+    line = "run double-lane-change --vehicle sedan --json --set maneuver.driver.preview_time=400ms"
+    assert json.loads(command(line))["record"]["blocks"]["driver"]["preview_time"] == 0.4
+    line = "run split-braking --vehicle sedan --json --controller lqr-driver,abs --set lqr-driver.trim_time=3"
+    assert abs(json.loads(command(line))["metrics"]["y_peak"]) < 0.8
+
+
+def test_a_unit_after_a_space_and_a_wheel_that_cannot_be_let_go_are_explained(command):
+    assert "80km/h" in command("run step-steer --vehicle sedan --speed 80 km/h", status=2)
+    assert "hand_wheel_inertia" in command("run returnability --vehicle heavy-sedan --model 14dof", status=2)

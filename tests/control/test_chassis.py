@@ -83,3 +83,37 @@ def test_controllers_work_on_noisy_sensors_through_a_kalman_filter_and_real_brak
     assert run.metrics["stable"]
     assert np.abs(run["estimated_sideslip"][1:] - run["sideslip"][:-1]).max() < 0.5 * deg
     assert np.abs(run["estimated_vx"][1:] - run["vx"][:-1]).max() < 0.2
+
+
+@pytest.mark.parametrize("mode", ["slip", "threshold"])
+@pytest.mark.parametrize(
+    "road", [sa.Road(friction="snow"), sa.Road(patches=[sa.Patch(friction="ice", x=(25, 55))])], ids=["snow", "patch"]
+)
+def test_the_stopping_distance_is_the_way_since_the_driver_braked_however_abs_releases(model, mode, road):
+    stop = sa.Braking(speed=27, brake_torque=3000, start=0.5, ramp=0.3)
+    run = sa.simulate(sa.load_vehicle("sedan"), stop, model=model, road=road, controllers=[sa.ABS(mode=mode)])
+    travelled = run["x"][-1] - run["x"][50]
+    assert run.metrics["stopping_distance"] == pytest.approx(travelled, abs=0.05)
+    log = {name: run[name] for name in ("time", "speed", "total_brake_torque")}
+    assert sa.measure(log, "braking").metrics["stopping_distance"] == pytest.approx(travelled, abs=0.3)
+
+
+@pytest.mark.parametrize("friction", [0.3, 0.6])
+def test_torque_vectoring_alone_does_not_spin_a_car_on_a_slippery_road(model, friction):
+    step, road = sa.StepSteer(speed=28, hand_wheel=50 * friction * deg, duration=8), sa.Road(friction=friction)
+    run = sa.simulate(sa.load_vehicle("coupe"), step, model=model, road=road, controllers=[sa.TorqueVectoring()])
+    assert np.abs(run["sideslip"]).max() < 6 * deg
+
+
+def test_stepping_equals_simulate_when_the_brakes_are_on_from_the_start(model):
+    car, options = sa.load_vehicle("sedan"), {"model": model, "controllers": [sa.ESC(), sa.ABS()]}
+    simulator = sa.Simulator(car, speed=25, period=0.5, **options)
+    run = sa.simulate(car, sa.Replay({"time": [0, 0.5], "brake_torque": 1200}, speed=25), **options)
+    assert simulator.step(brake_torque=1200)["wheel_speed"] == pytest.approx(run["wheel_speed"][-1], rel=1e-9)
+
+
+def test_sensed_and_estimated_signals_start_at_the_true_ones(model):
+    chain = [sa.Sensors(), sa.KalmanFilter()]
+    run = sa.simulate(sa.load_vehicle("sedan"), sa.Braking(speed=25, deceleration=3), model=model, controllers=chain)
+    assert run["estimated_vx"][0] == pytest.approx(25, abs=0.1)
+    assert run["sensed_wheel_speed"][0] == pytest.approx(run["wheel_speed"][0], abs=0.1)

@@ -62,9 +62,7 @@ def test_vbox_time_passes_midnight_and_a_minus_turns_a_channel(tmp_path):
     assert_expected(read(tmp_path, VBOX.replace("\n", "\r\n"), "a.VBO", channels={"yaw_rate": "-Gyro"}))
 
 
-def test_spreadsheets_mat_and_mdf_give_the_same_log(tmp_path):
-    from asammdf import MDF, Signal
-
+def test_a_spreadsheet_and_a_mat_file_give_the_same_log(tmp_path):
     rows = [["A title"], *(line.split(",") for line in CLEAN.splitlines())]
     pd.DataFrame(dict(enumerate(row)) for row in rows).to_excel(tmp_path / "a.xlsx", header=False, index=False)
     assert_expected(sa.read_log(tmp_path / "a.xlsx"))
@@ -75,9 +73,15 @@ def test_spreadsheets_mat_and_mdf_give_the_same_log(tmp_path):
     assert_expected(
         sa.read_log(tmp_path / "a.mat", {"time": "run.t", "speed": "run.v [km/h]", "yaw_rate": "run.imu:2 [deg/s]"})
     )
-    with MDF() as file:
-        file.append(Signal(np.array([72, 72, 90.0]), np.array([5, 5.25, 5.5]), name="VehicleSpeed", unit="km/h"))
-        file.append(Signal(np.array([0, 9.0]), np.array([5, 5.5]), name="YawRate", unit="deg/s"))
+
+
+def test_mdf_channels_on_different_clocks_give_the_same_log(tmp_path):
+    asammdf = pytest.importorskip("asammdf")
+    with asammdf.MDF() as file:
+        file.append(
+            asammdf.Signal(np.array([72, 72, 90.0]), np.array([5, 5.25, 5.5]), name="VehicleSpeed", unit="km/h")
+        )
+        file.append(asammdf.Signal(np.array([0, 9.0]), np.array([5, 5.5]), name="YawRate", unit="deg/s"))
         file.save(tmp_path / "a.mf4")
     assert_expected(sa.read_log(tmp_path / "a.mf4"))
 
@@ -106,7 +110,9 @@ def test_what_is_unclear_is_a_question_and_never_a_guess(tmp_path, text, channel
 @pytest.mark.parametrize(
     ("changed", "doubt"),
     [
-        ({"yaw_rate": -1}, "opposite sign"),
+        ({"yaw_rate": -1}, '"yaw_rate": "-yaw_rate"'),
+        ({"ay": -1}, '"ay": "-ay"'),
+        ({"ay": 1 + 500 * (np.arange(1401) == 200)}, "ay has spikes"),
         ({"ay": 1 / 9.81}, "g and m/s²"),
         ({"vx": 3.6}, "km/h and m/s"),
         ({"yaw_rate": 57.3}, "degrees and radians"),

@@ -85,3 +85,35 @@ def test_a_bad_toml_file_is_refused(tmp_path, text, message):
     (tmp_path / "car.toml").write_text(text)
     with pytest.raises(sa.InputError, match=message):
         sa.load_vehicle(tmp_path / "car.toml")
+
+
+def test_an_axle_changes_a_shared_tire_file_and_keeps_the_rest_of_it(tmp_path):
+    text = 'format = 1\nmass = 1480\ncg_to_front = 1.1\ncg_to_rear = 1.5\ntire = "example"\n[rear.tire]\nLMUY = 0.9'
+    (tmp_path / "car.toml").write_text(text)
+    assert sa.load_vehicle(tmp_path / "car.toml").rear.tire == sa.load_tire("example").replace(LMUY=0.9)
+
+
+@pytest.mark.parametrize("line", ["tf = 2;", "tf = 2.5;", "T = 2;", "mu = [0.3 0.8];"])
+def test_a_time_or_a_vector_under_a_customary_name_is_left_out_with_a_remark(tmp_path, line):
+    with pytest.warns(sa.SlipangleWarning, match=f"line 4: {line.split()[0]} "):
+        car = script(tmp_path, SCRIPT + line)
+    assert (car.front.track, car.friction) == (None, None)
+
+
+def test_tracks_are_read_as_a_pair_and_a_final_time_does_not_displace_one(tmp_path):
+    assert script(tmp_path, SCRIPT + "tf = 1.52; tr = 1.5;").front.track == 1.52
+    assert script(tmp_path, SCRIPT + "track = 1.5; tf = 2.5;").front.track == 1.5
+
+
+@pytest.mark.parametrize(("line", "message"), [("mass = 1480 kg", "in quotes"), ('mass = "1.48 ton"', "write t")])
+def test_a_slip_in_a_value_is_named(tmp_path, line, message):
+    (tmp_path / "car.toml").write_text(f"format = 1\n{line}\ncg_to_front = 1\ncg_to_rear = 1\ntire = 'example'")
+    with pytest.raises(sa.InputError, match=message):
+        sa.load_vehicle(tmp_path / "car.toml")
+
+
+@pytest.mark.parametrize("law", ["linear", "dugoff", "brush"])
+def test_another_law_keeps_the_stiffness_and_names_what_it_drops(law):
+    with pytest.warns(sa.SlipangleWarning, match="longitudinal_friction"):
+        tire = sa.load_vehicle("sedan").replace({"tire.law": law}).front.tire
+    assert (tire.law, tire.cornering_stiffness) == (law, 56e3)

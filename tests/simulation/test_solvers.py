@@ -46,3 +46,8 @@ def test_a_step_that_is_too_long_fails_the_check_or_diverges_with_time_and_signa
     assert not sa.check_time_step(car, step, time_step=0.04, solver="euler").passed
     with pytest.raises(sa.DivergedError, match=r"\d s"):
         sa.simulate(car, step.replace(speed=1.5, duration=60), model="2dof", time_step=0.1)
+
+
+def test_an_adaptive_solver_keeps_to_its_longest_step(car):
+    run = sa.simulate(car, sa.StepSteer(speed=20, road_wheel=0.01), model="2dof", solver="rk45", max_step="5 ms")
+    assert run.steps[:, 1].max() == pytest.approx(0.005)

@@ -108,3 +108,11 @@ def test_each_car_of_a_vector_environment_moves_like_a_simulator_and_restarts_al
     assert seen[2, 0] == pytest.approx(expected["y"], rel=1e-6)
     assert restarts[-1] >= 1 > restarts[2]
     assert abs(seen[-1, 0]) < 3
+
+
+def test_two_forms_of_a_command_from_a_callback_and_sensors_that_nobody_reads_are_named(car):
+    step = sa.StepSteer(speed=20, road_wheel=0.01)
+    with pytest.raises(sa.InputError, match="hand_wheel and road_wheel"):
+        sa.simulate(car, step, controllers=[sa.Callback(lambda _: {"road_wheel": 0.01, "hand_wheel": 1.0})])
+    with pytest.warns(sa.SlipangleWarning, match="listed last"):
+        sa.simulate(car, step, controllers=[sa.ESC(), sa.Sensors()])

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from slipangle.core.display import Section, Tabulated, number, readable_unit
+from slipangle.core.display import Section, Tabulated, number, quantity, readable_unit
 from slipangle.core.errors import InputError
 from slipangle.core.record import Unit
 from slipangle.files.text import PathLike
@@ -98,5 +98,7 @@ def _text(value: Any) -> str:
 def shown_value(value: Any, unit: str, name: str = "", digits: int = 4) -> str:
     if isinstance(value, str):
         return value
+    if unit == "bool" and not np.isnan(value):
+        return quantity(value, unit)
     shown, size = readable_unit(unit, name)
     return "undefined" if np.isnan(value) else f"{number(value / size, digits)} {shown}".rstrip()

@@ -22,6 +22,7 @@ from slipangle.vehicle.vehicle import Vehicle
 
 LIMITS = {"steady": 0.05, "peak": 0.10, "transient": 0.15}
 
+_ROW_TITLES = {"overshoot_error": "overshoot_error, in points"}
 _JUDGED_BY = {
     "steady": "steady",
     "peak": "peak",
@@ -34,6 +35,8 @@ _MEASURED, _SIMULATED = Words("Measured", "实测"), Words("Simulated", "仿真"
 
 class Comparison(Result):
     """Metrics are named ``<signal>_rms_error`` and so on. An error is a fraction of the measured figure.
+
+    That of the overshoot, which is a fraction itself, is the plain difference.
 
     Attributes:
         run, log: What was compared.
@@ -109,7 +112,10 @@ class Comparison(Result):
         def cell(name: str) -> str:
             return quantity(self.metrics[name], self.metric_units[name], name) + " *" * (name in failures)
 
-        rows = [[kind, *(cell(f"{name}_{kind}") for name in self.signals)] for kind in differences.KINDS]
+        rows = [
+            [_ROW_TITLES.get(kind, kind), *(cell(f"{name}_{kind}") for name in self.signals)]
+            for kind in differences.KINDS
+        ]
         limits = ", ".join(f"{kind} {limit:.0%}" for kind, limit in self.limits.items())
         verdict = "Within the limits" if self.passed else "Failed: a star marks what is beyond the limits"
         return [

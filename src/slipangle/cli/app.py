@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from slipangle.core.errors import SlipangleError, SlipangleWarning
 
@@ -25,6 +25,8 @@ COMMANDS = {
 }
 """Each is the object of its own name in the module of its own name, which is imported only when it is called."""
 
+_STRAY = ' Write a unit without a space, as in 80km/h, and put a name with spaces in "quotes".'
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give the exit status: 0, the command's own, or 2 after an error."""
@@ -38,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             status = _app()(arguments, exit_on_error=False, print_error=False, result_action="return_value")
         sys.stdout.flush()
     except (SlipangleError, CycloptsError) as error:
-        print(f"error: {_in_flags(error)}", file=sys.stderr)
+        print(f"error: {_in_flags(error)}{_STRAY * isinstance(error, UnusedCliTokensError)}", file=sys.stderr)
         return 2
     except BrokenPipeError:  # as after `| head`; without this Python complains again as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

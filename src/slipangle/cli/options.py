@@ -3,17 +3,19 @@
 import dataclasses
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from cyclopts import Group, Parameter
 
 from slipangle.cli.values import items_in, pairs, value_from_text
 from slipangle.control import CONTROLLERS
+from slipangle.control.drivers import DRIVERS
 from slipangle.core.errors import InputError, unknown
 from slipangle.core.record import Record
 from slipangle.engine.solvers import SOLVERS
 from slipangle.formats.loading import load_vehicle, presets
 from slipangle.formats.vehicle_file import tire_from_file
+from slipangle.maneuvers.base import Maneuver
 from slipangle.models import MODELS
 from slipangle.roads.road import Road
 from slipangle.system.block import Block
@@ -29,6 +31,7 @@ Plot = Annotated[Path | None, Parameter(group=OUTPUT, help="Save a figure: .png,
 Model = Annotated[str, Parameter(group=SIMULATION, help=f"One of {', '.join(MODELS)}.")]
 Car = Annotated[str | None, Parameter(group=CAR, help="The same as --vehicle.", show_default=False)]
 
+_CONTROLLERS = {f"{name}-driver": kind for name, kind in DRIVERS.items()} | CONTROLLERS
 _R = TypeVar("_R", bound=Record)
 
 
@@ -80,8 +83,10 @@ class CarOptions:
 class RunOptions(CarOptions):
     """The car, the road and the controllers. Here --set also takes paths such as road.patches and abs.period."""
 
+    _owners: ClassVar[tuple[str, ...]] = ("road",)
+
     model: Model = "7dof"
-    controller: Annotated[list[str], option(SIMULATION, f"{', '.join(CONTROLLERS)}. Repeatable, in order.")] = (
+    controller: Annotated[list[str], option(SIMULATION, f"{', '.join(_CONTROLLERS)}. Repeatable, in order.")] = (
         dataclasses.field(default_factory=list)
     )
     solver: Annotated[str | None, option(SIMULATION, f"One of {', '.join(SOLVERS)}. By default heun.")] = None
@@ -119,11 +124,11 @@ class RunOptions(CarOptions):
         )
 
     def _chosen(self) -> dict[str, type[Block]]:
-        known = {_snake(name): kind for name, kind in CONTROLLERS.items()}
+        known = {_snake(name): kind for name, kind in _CONTROLLERS.items()}
         names = [_snake(name) for name in items_in(*self.controller)]
         for name in names:
             if name not in known:
-                raise unknown("controller", name, CONTROLLERS)
+                raise unknown("controller", name, _CONTROLLERS)
             if names.count(name) > 1:
                 raise InputError(f"--controller gives {name} twice.")
         return {name: known[name] for name in names}
@@ -133,10 +138,10 @@ class RunOptions(CarOptions):
         return {rest: text for first, _, rest, text in parts if _snake(first) == owner}
 
     def _car_settings(self) -> dict[str, str]:
-        others = {"road", *self._chosen()}
+        others = {*self._owners, *self._chosen()}
         settings = {path: text for path, text in self._settings().items() if _owner(path) not in others}
         for path in settings:
-            if _owner(path) in map(_snake, CONTROLLERS) and _owner(path) not in Vehicle.model_fields:
+            if _owner(path) in map(_snake, _CONTROLLERS) and _owner(path) not in Vehicle.model_fields:
                 raise InputError(f"--set {path} needs --controller {_owner(path)}.")
         return settings
 
@@ -145,6 +150,17 @@ class RunOptions(CarOptions):
 @dataclass(kw_only=True)
 class SprungRunOptions(RunOptions):
     model: Model = "14dof"
+
+
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class ManeuverOptions(RunOptions):
+    """Here --set also takes paths such as maneuver.driver.preview_time."""
+
+    _owners: ClassVar[tuple[str, ...]] = ("road", "maneuver")
+
+    def changed(self, maneuver: Maneuver) -> Maneuver:
+        return _changed(maneuver, self._settings_of("maneuver"), "maneuver.")
 
 
 def _snake(name: str) -> str:

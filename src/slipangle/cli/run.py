@@ -13,8 +13,8 @@ from slipangle.analysis.check import all_doubts, parameter_sections
 from slipangle.analysis.procedures import PROCEDURES, Procedure, steer_for
 from slipangle.analysis.step_check import check_time_step
 from slipangle.cli.flags import flag_values, flags_of, summary_of
-from slipangle.cli.maneuvers import maneuver_from, maneuver_parameters
-from slipangle.cli.options import MANEUVER, OUTPUT, SIMULATION, Json, Language, Plot, RunOptions
+from slipangle.cli.maneuvers import Played, maneuver_from, maneuver_parameters
+from slipangle.cli.options import MANEUVER, OUTPUT, SIMULATION, Json, Language, ManeuverOptions, Plot, RunOptions
 from slipangle.cli.printing import print_json
 from slipangle.cli.values import items_in
 from slipangle.core.display import Section, metric_rows, sections_text
@@ -77,10 +77,10 @@ class _Saved(Shown):
 
 def _drive(
     kind: type[Maneuver],
-    options: RunOptions,
+    options: ManeuverOptions,
     flags: Any,
     output: _Saved,
-    inputs: Path | None = None,
+    played: Played | None = None,
     ay: str | None = None,
 ) -> None:
     output.check()
@@ -90,7 +90,7 @@ def _drive(
             raise InputError("--ay sizes the steering, so leave out --road-wheel and --hand-wheel.")
         speed = kind(**values | {"road_wheel": 0.01}).speed
         values["hand_wheel"] = steer_for(car, ay=ay, speed=speed, **settings)
-    maneuver = maneuver_from(kind, values, inputs, options.encoding)
+    maneuver = maneuver_from(kind, values, options, played, output.out)
     for doubt in all_doubts(car, maneuver):
         warnings.warn(doubt, SlipangleWarning, stacklevel=1)
     if not output.json:

@@ -12,8 +12,8 @@ from slipangle.analysis.baseline import compare_sweeps
 from slipangle.analysis.sensitivity import chosen_metrics, sensitivity
 from slipangle.analysis.sobol import sobol_indices
 from slipangle.cli.flags import flag_values, summary_of
-from slipangle.cli.maneuvers import maneuver_from, maneuver_parameters
-from slipangle.cli.options import OUTPUT, SIMULATION, RunOptions
+from slipangle.cli.maneuvers import Played, maneuver_from, maneuver_parameters
+from slipangle.cli.options import OUTPUT, SIMULATION, ManeuverOptions
 from slipangle.cli.printing import print_json
 from slipangle.cli.run import FAILED, Shown, command_for
 from slipangle.cli.sweep_tables import sweep_sections
@@ -71,19 +71,19 @@ class _Output(Shown):
 
 def _sweep(
     kind: type[Maneuver],
-    options: RunOptions,
+    options: ManeuverOptions,
     flags: Any,
     varied: Variations,
     computing: _Computing,
     output: _Output,
-    inputs: Path | None = None,
+    played: Played | None = None,
 ) -> int:
     varied.check()
     output.check()
     baseline = load_sweep(output.baseline) if output.baseline else None
     car, settings = options.load(), options.simulate_options()
     values = _first_values(kind, varied) | flag_values(kind, flags)
-    maneuver = maneuver_from(kind, values, inputs, options.encoding)
+    maneuver = maneuver_from(kind, values, options, played, output.out)
     scenario = Scenario(car, maneuver, options.model, settings.get("road"), settings.get("controllers", ()))
     unit_of, metrics = functools.partial(checked_unit, scenario), items_in(output.metrics)
     grid, ranges = varied.grid_values(unit_of), varied.ranges(unit_of)

@@ -7,14 +7,20 @@ from pydantic import Field
 
 from slipangle.control import wheel_slip, yaw_reference
 from slipangle.control.base import beyond
-from slipangle.control.yaw_reference import SLOWEST, YawController, axle_slip_angles, reference_yaw_rate
+from slipangle.control.yaw_reference import (
+    SLOWEST,
+    YawController,
+    axle_slip_angles,
+    rear_slip_limit,
+    reference_yaw_rate,
+)
 from slipangle.core import math
 from slipangle.core.math import Scalar
 from slipangle.core.record import Unit
 from slipangle.core.signals import Signals
 from slipangle.core.units import deg, g
 from slipangle.system.block import Values
-from slipangle.vehicle.theory import axle_cornering_stiffnesses, understeer_gradient
+from slipangle.vehicle.theory import understeer_gradient
 from slipangle.vehicle.vehicle import Vehicle
 
 _RESPONSE_LAG = 0.15  # s; how late a healthy car's yaw rate may follow the steering
@@ -97,9 +103,7 @@ class ESC(YawController):
         return side * math.maximum(least - side * signals["yaw_rate"], 0.0) * (least > 0)
 
     def _excess_sideslip(self, signals: Signals, car: Vehicle, friction: Scalar) -> Scalar:
-        limit = self.sideslip_limit
-        if limit is None:
-            limit = 1 * deg + 1.3 * friction * 2 * car.static_loads[1] / axle_cornering_stiffnesses(car)[1]
+        limit = rear_slip_limit(car, friction) if self.sideslip_limit is None else self.sideslip_limit
         now = axle_slip_angles(signals, car)[1]
         rate = signals["ay"] / math.maximum(signals["speed"], SLOWEST) - signals["yaw_rate"]
         # At low speed the rate is mostly the CG swinging about the rear axle, which is no slide.

@@ -6,7 +6,14 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from slipangle.control import wheel_slip, yaw_reference
-from slipangle.control.yaw_reference import SLOWEST, YawController, reference_yaw_rate
+from slipangle.control.base import beyond
+from slipangle.control.yaw_reference import (
+    SLOWEST,
+    YawController,
+    axle_slip_angles,
+    rear_slip_limit,
+    reference_yaw_rate,
+)
 from slipangle.core import math
 from slipangle.core.record import Unit
 from slipangle.core.signals import Signals
@@ -17,6 +24,8 @@ from slipangle.vehicle.vehicle import Vehicle
 
 _SHARES = {"front": (1.0, 0.0), "rear": (0.0, 1.0), "all": (0.5, 0.5)}
 _GRIP = 0.9  # of the friction; a reference nearer to the limit would steer the car into a slide
+_CALM = 0.6  # of the rear tires' limit of slip angle, beyond which the target gives way
+_BACKING_OFF = 6.0  # 1/s
 _LARGEST_SLIP = 0.05
 
 
@@ -52,6 +61,8 @@ class TorqueVectoring(YawController):
         gradient = self.understeer_gradient
         gradient = math.maximum(understeer_gradient(car) / 2, 0.0) if gradient is None else gradient
         target = reference_yaw_rate(signals, car, gradient, _GRIP * memory["friction_found"] * g)
+        calm = _CALM * rear_slip_limit(car, memory["friction_found"])
+        target += _BACKING_OFF * beyond(axle_slip_angles(signals, car)[1], -calm, calm)
         active = math.ramp(signals["vx"], SLOWEST, SLOWEST)
         proportional = self.gain * car.yaw_inertia * (target - signals["yaw_rate"])
         wanted = active * (proportional + state["integral"])

@@ -10,7 +10,7 @@ from slipangle.core import math
 from slipangle.core.math import Scalar
 from slipangle.core.record import Unit
 from slipangle.core.signals import Signals
-from slipangle.core.units import g
+from slipangle.core.units import deg, g
 from slipangle.system.block import Values
 from slipangle.vehicle.theory import axle_cornering_stiffnesses
 from slipangle.vehicle.vehicle import Vehicle
@@ -63,3 +63,8 @@ def reference_yaw_rate(signals: Signals, car: Vehicle, understeer: Scalar, large
     length = math.maximum(car.wheelbase + understeer * speed**2, car.wheelbase / 2)
     largest = largest_ay / math.maximum(speed, SLOWEST)
     return math.clip(speed * (math.tan(front) - math.tan(rear)) / length, -largest, largest)
+
+
+def rear_slip_limit(car: Vehicle, friction: Scalar) -> Scalar:
+    """About the slip angle at which the rear tires saturate."""
+    return 1 * deg + 1.3 * friction * 2 * car.static_loads[1] / axle_cornering_stiffnesses(car)[1]

@@ -67,6 +67,8 @@ def _parse(unit: str) -> Any:
     text = unit.strip()
     for pattern, replacement in _SPELLINGS:
         text = re.sub(pattern, replacement, text)  # type: ignore[call-overload]
+    if re.search(r"\btons?\b", text):
+        raise InputError("a ton may be metric, short or long. For 1000 kg, write t")
     try:
         if len(text) > _MAX_LENGTH or not _PLAIN_UNIT.fullmatch(text):
             raise ValueError(text)

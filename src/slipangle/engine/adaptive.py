@@ -13,7 +13,7 @@ from slipangle.engine.problem import Problem
 from slipangle.engine.solvers import ADAPTIVE
 from slipangle.engine.time_loop import DIVERGED, LARGEST_STATE
 
-_LONGEST_STEP = 0.05  # s; keeps a solver from striding over a road feature on a quiet stretch
+LONGEST_STEP = 0.05  # s; keeps a solver from striding over a road feature on a quiet stretch
 
 
 class Solution(NamedTuple):
@@ -29,6 +29,7 @@ def solve(
     problem: Problem,
     solver: str,
     tolerance: float,
+    max_step: float,
     corners: Iterable[float],
     before_update: Callable[[int, Array], None] | None = None,
 ) -> Solution:
@@ -57,7 +58,7 @@ def solve(
         return call
 
     rates, update, status = bound("rates"), bound("update"), bound("status")
-    options: dict[str, Any] = {"rtol": tolerance, "atol": tolerance * 1e-2, "max_step": _LONGEST_STEP}
+    options: dict[str, Any] = {"rtol": tolerance, "atol": tolerance * 1e-2, "max_step": max_step}
     if solver != "rk45":
         jacobian = bound("jacobian")
         options["jac"] = lambda time, states: jacobian(time, states).reshape(count, count).T

@@ -45,7 +45,7 @@ def _dots_in_key(line: str) -> int:
 
 def _hint(text: str, problem: str) -> str:
     """The line that tomllib names, and the usual causes."""
-    if "end of document" in problem:
+    if "(at end of document)" in problem:
         return " Was the file cut short?"
     number = problem.rpartition("(at line ")[2].partition(",")[0]
     if not number.isdigit():

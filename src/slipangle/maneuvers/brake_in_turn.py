@@ -45,7 +45,7 @@ class BrakeInTurn(PathManeuver):
 
     name: ClassVar[str] = "brake-in-turn"
     title: ClassVar[Words] = Words("Braking in a turn", "转弯制动")
-    outputs: ClassVar[Mapping[str, str]] = {**PathManeuver.outputs, "slow": ""}
+    outputs: ClassVar[Mapping[str, str]] = {**PathManeuver.outputs, "brake_demand": "", "slow": ""}
     endings: ClassVar[tuple[str, ...]] = ("slow",)
 
     speed: Speed = 80.5 * kmh
@@ -74,10 +74,12 @@ class BrakeInTurn(PathManeuver):
 
     def commands(self, station: Scalar, signals: Signals, car: Vehicle) -> Values:
         time = signals["time"]
+        level = math.ramp(time, self.start, self.ramp)
         return {
             "target_speed": self.speed,
             "coasting": time >= self.start,
-            "total_brake_torque": math.ramp(time, self.start, self.ramp) * torque_to_slow(car, self.deceleration),
+            "brake_demand": level,
+            "total_brake_torque": level * torque_to_slow(car, self.deceleration),
             "slow": math.hypot(signals["vx"], signals["vy"]) < _SLOW,
         }
 

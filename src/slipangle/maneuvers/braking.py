@@ -30,7 +30,7 @@ class Braking(Maneuver):
     name: ClassVar[str] = "braking"
     title: ClassVar[Words] = Words("Straight braking", "直线制动")
     endings: ClassVar[tuple[str, ...]] = ("at_rest",)
-    outputs: ClassVar[dict[str, str]] = {"at_rest": "", "time_at_rest": "s"}
+    outputs: ClassVar[dict[str, str]] = {"brake_demand": "", "at_rest": "", "time_at_rest": "s"}
     usual_deceleration: ClassVar[float | None] = None
 
     brake_torque: Annotated[Capacity | tuple[Capacity, Capacity, Capacity, Capacity] | None, Unit("N*m")] = None
@@ -68,6 +68,7 @@ class Braking(Maneuver):
         else:
             torques = self.brake_torque if isinstance(self.brake_torque, tuple) else [self.brake_torque] * 4
             commands = {"brake_torque": [level * torque for torque in torques]}
+        commands["brake_demand"] = level
         if self.duration is not None:
             return {}, commands
         resting = math.hypot(signals["vx"], signals["vy"]) < STOPPED
@@ -93,14 +94,19 @@ def torque_to_slow(car: Vehicle, deceleration: Scalar) -> Scalar:
 
 
 def brake_onset(trace: Trace) -> Array:
-    """The index of the last sample before the brakes come on. A log without their torque shows it in `ax`."""
+    """The index of the last sample before the driver brakes. A log shows that in the torque, or else in `ax`."""
+    if "brake_demand" in trace:
+        return np.maximum(np.argmax(trace["brake_demand"] > 0, axis=-1) - 1, 0)
+    slowing = -np.gradient(trace["speed"], trace.time, axis=-1)
     if "total_brake_torque" in trace:
         effort, idle = trace["total_brake_torque"], 1e-3
     else:
-        effort, idle = -(trace["ax"] if "ax" in trace else np.gradient(trace["speed"], trace.time, axis=-1)), 0.1
-    most = np.fmax.reduce(effort, axis=-1)[..., None]
-    before = np.arange(effort.shape[-1]) < np.argmax(effort >= most / 2, axis=-1)[..., None]
-    off = before & (effort <= idle * most)
+        effort, idle = -trace["ax"] if "ax" in trace else slowing, 0.1
+    # The highest effort would be no measure: ABS lets the whole torque through once the car is at rest.
+    weight = np.fmax(slowing, 0.0)
+    usual = np.nansum(effort * weight, axis=-1, keepdims=True) / (weight.sum(axis=-1, keepdims=True) + 1e-12)
+    before = np.arange(effort.shape[-1]) < np.argmax(effort >= usual / 2, axis=-1)[..., None]
+    off = before & (effort <= idle * usual)
     return np.where(off.any(axis=-1), last_true(off), 0)
 
 

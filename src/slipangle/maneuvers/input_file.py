@@ -4,10 +4,14 @@ import numpy as np
 
 from slipangle.core.column import Array
 from slipangle.core.errors import InputError
-from slipangle.core.signals import lookup
+from slipangle.core.signals import CATALOGUE, lookup
 from slipangle.core.units import NEED_A_UNIT, as_meant, convert
 from slipangle.files.table import TableColumn, plain_name, read_table
 from slipangle.files.text import PathLike
+
+_BY_LABEL = {"t": "time"} | {
+    plain_name(x): name for name, each in CATALOGUE.items() for x in (each.label, each.chinese)
+}
 
 
 def read_inputs(path: PathLike, encoding: str | None = None) -> dict[str, Array]:
@@ -16,7 +20,7 @@ def read_inputs(path: PathLike, encoding: str | None = None) -> dict[str, Array]
     saved_run = table.find("yaw_rate") is not None and table.find("x") is not None
     columns: dict[str, Array] = {}
     for column in table.columns:
-        name = "time" if plain_name(column.name) == "t" else plain_name(column.name)
+        name = _BY_LABEL.get(plain_name(column.name), plain_name(column.name))
         if name in columns:
             raise InputError(f"{path} has two columns named {name}. Remove one.")
         if signal := lookup(name):

@@ -1,6 +1,7 @@
 """Inputs from a table over time: the user's own, another simulator's, or a measured log."""
 
 import os
+import warnings
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
@@ -10,7 +11,7 @@ from pydantic import Field, InstanceOf
 from slipangle.control.speed_holder import SpeedHolder
 from slipangle.core.chart import Words
 from slipangle.core.column import Array
-from slipangle.core.errors import InputError, unknown
+from slipangle.core.errors import InputError, SlipangleWarning, unknown
 from slipangle.core.record import Unit
 from slipangle.core.signals import CATALOGUE, Signals, lookup, per_wheel, without_wheel
 from slipangle.core.trace import Metric, Trace
@@ -62,6 +63,8 @@ class Replay(Maneuver):
         left aside. With ``follow_speed=False``, or without such a column, it coasts or obeys the torques.
         Signals that are no commands, such as `ay`, are left aside too.
         """
+        if isinstance(inputs, Trace) and follow_speed is None and any(name in inputs for name in _SPEEDS):
+            follow_speed = True  # a log or a run has both speed and torques, which needs no warning
         if isinstance(inputs, str | os.PathLike):
             columns = read_inputs(inputs, encoding)
             try:
@@ -131,8 +134,12 @@ def _from_table(columns: Mapping[str, Array], follow_speed: bool | None) -> dict
     played = {name: values for name, values in columns.items() if lookup(name).command}  # type: ignore[union-attr]
     played.pop("target_speed", None)
     if speed is not None and follow_speed is not False:
-        played = {name: values for name, values in played.items() if without_wheel(name) not in _TORQUES}
-        played["target_speed"] = speed
+        torques = [name for name in played if without_wheel(name) in _TORQUES]
+        if follow_speed is None and (lost := [name for name in torques if played[name].any()]):
+            remedy = "To play them instead, pass follow_speed=False (on the command line: --torques)."
+            message = f"The car follows the table's speed, so {', '.join(lost)} are left aside. {remedy}"
+            warnings.warn(message, SlipangleWarning, stacklevel=3)
+        played = {name: values for name, values in played.items() if name not in torques} | {"target_speed": speed}
     if "road_wheel" in played or "hand_wheel" in played:
         played.pop("hand_wheel_torque", None)
     # A column that changes nothing is left out, so that it does not ask the model for an input.

@@ -6,6 +6,7 @@ import numpy as np
 
 from slipangle.core import math
 from slipangle.core.chart import Chart, Words, histories
+from slipangle.core.record import Condition
 from slipangle.core.signals import Signals
 from slipangle.core.trace import Metric, Trace
 from slipangle.maneuvers.base import Duration, Speed, SteeringManeuver
@@ -32,6 +33,11 @@ class Returnability(SteeringManeuver):
     @property
     def run_time(self) -> float:
         return self.release + _JUDGED + 1.0
+
+    def requirements(self, signals: Signals, car: Vehicle) -> list[Condition]:
+        free = car.steering.system is not None and car.steering.system.hand_wheel_inertia is not None
+        problem = "is missing: letting the hand wheel go needs it, in kg*m^2."
+        return [*super().requirements(signals, car), Condition(free, "steering.system.hand_wheel_inertia", problem)]
 
     def equations(self, state: Signals, signals: Signals, car: Vehicle) -> tuple[Values, Values]:
         time = signals["time"]

@@ -8,13 +8,19 @@ import numpy as np
 
 from slipangle.core.column import Array
 from slipangle.core.errors import InputError
-from slipangle.core.signals import Signals, spread_wheels
+from slipangle.core.signals import Signals, per_wheel, spread_wheels, without_wheel
 from slipangle.core.symbolic import column
 from slipangle.engine.mapped import Mapped
 from slipangle.engine.problem import Problem
 from slipangle.simulation.reading import Places, Reading
 from slipangle.simulation.scenario import Scenario
 from slipangle.system.hosted import HostedBlock
+
+_OTHER_FORMS = {
+    "hand_wheel": ["road_wheel"],
+    "total_drive_torque": per_wheel("drive_torque"),
+    "total_brake_torque": per_wheel("brake_torque"),
+}
 
 
 class Host:
@@ -90,14 +96,13 @@ class _Guest:
             raise InputError(f'it must return a dict such as {{"road_wheel": 0.01}}, not {repr(answer)[:60]}.')
         values = np.full(len(self._accepted.names), np.nan)
         self._accepted.post(answer, values)
-        return {name: x for name, x in zip(self._accepted.names, values.tolist(), strict=True) if not math.isnan(x)}
+        given = {name: x for name, x in zip(self._accepted.names, values.tolist(), strict=True) if not math.isnan(x)}
+        for form, basic in _OTHER_FORMS.items():
+            if form in given and all(name in given for name in basic):
+                raise InputError(f"{form} and {without_wheel(basic[0])} are two forms of one command. Return one.")
+        return given
 
 
 def _forms_of(commands: tuple[str, ...], inputs: Mapping[str, Any]) -> list[str]:
     """`commands`, and the model's other inputs that resolve to them."""
-    others = {
-        "hand_wheel": "road_wheel",
-        "total_drive_torque": "drive_torque_fl",
-        "total_brake_torque": "brake_torque_fl",
-    }
-    return [name for name in inputs if others.get(name, name) in commands]
+    return [name for name in inputs if _OTHER_FORMS.get(name, [name])[0] in commands]

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from slipangle.control.input_shaper import InputShaper, Limits
+from slipangle.control.sensors import Sensors
 from slipangle.core.column import Array
-from slipangle.core.errors import EstimateWarning, FieldError, InputError, SignalError, unknown
+from slipangle.core.errors import EstimateWarning, FieldError, InputError, SignalError, SlipangleWarning, unknown
 from slipangle.core.record import Record, Unit
 from slipangle.core.signals import spread_wheels
 from slipangle.engine.compiled import CompiledSystem
@@ -21,6 +22,7 @@ from slipangle.models.base import SHORTEST_STEP, Model
 from slipangle.roads.road import Road
 from slipangle.system.block import Block
 from slipangle.system.hosted import HostedBlock, Override
+from slipangle.system.pipeline import is_sampled
 from slipangle.system.system import System
 from slipangle.vehicle.vehicle import Vehicle
 
@@ -181,14 +183,18 @@ def _named(controllers: Iterable[Block]) -> dict[str, Block]:
     named: dict[str, Block] = {}
     for controller in controllers:
         _require("A controller", controller, Block, "sa.ABS() or sa.Callback(function)")
-        name = stem = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", type(controller).__name__).lower()
+        name = stem = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", type(controller).__name__).lower()
         for count in range(2, len(named) + 2):
             name = f"{stem}_{count}" if name in named else name
         for earlier in (kind.__name__ for block in named.values() for kind in type(block).__mro__):
             if earlier in controller.must_precede:
                 later = type(controller).__name__
-                raise InputError(f"{earlier} corrects the commands of {later}, so list it after: [{later}, {earlier}].")
+                raise InputError(f"{earlier} works on what {later} gives, so list it after: [{later}, {earlier}].")
         named[name] = controller
+    sampled = [block for block in named.values() if is_sampled(block)]
+    if len(sampled) > 1 and isinstance(sampled[-1], Sensors):
+        message = "Sensors is listed last, so no controller reads it. List it before those that should."
+        warnings.warn(message, SlipangleWarning, stacklevel=4)
     return named
 
 

@@ -12,7 +12,7 @@ from slipangle.roads.road import Road
 from slipangle.simulation.divergence import divergence
 from slipangle.simulation.host import Host
 from slipangle.simulation.run import Run
-from slipangle.simulation.scenario import Scenario
+from slipangle.simulation.scenario import Scenario, seconds
 from slipangle.system.block import Block
 from slipangle.vehicle.vehicle import Vehicle
 
@@ -30,6 +30,7 @@ def simulate(
     time_step: float | str = 0.001,
     sample_period: float | str | None = None,
     tolerance: float | None = None,
+    max_step: float | str | None = None,
     strict: bool = False,
 ) -> Run:
     """Drive a car through a maneuver.
@@ -44,6 +45,7 @@ def simulate(
         time_step: The fixed step. Samples and controller periods are multiples of it, with any solver.
         sample_period: The time between recorded samples. By default the multiple nearest to 0.01 s.
         tolerance: An adaptive solver's relative tolerance, by default 1e-6.
+        max_step: An adaptive solver's longest step, by default 0.05 s.
         strict: Refuse a car that lacks a value which the model needs, instead of estimating it.
     """
     if solver not in SOLVERS:
@@ -52,6 +54,9 @@ def simulate(
         raise InputError(
             f"tolerance = {tolerance!r} needs one of the solvers {', '.join(ADAPTIVE)}, and a value from 1e-13 to 0.1."
         )
+    if max_step is not None and solver not in ADAPTIVE:
+        raise InputError(f"max_step needs one of the solvers {', '.join(ADAPTIVE)}. For {solver}, set time_step.")
+    longest = adaptive.LONGEST_STEP if max_step is None else seconds("max_step", max_step)
     scenario = Scenario(car, maneuver, model, road, controllers, time_step)
     problem = scenario.problem(scenario.timing(sample_period), strict=strict)
     if (size := 8 * problem.timing.samples * len(problem.states)) > LARGEST_RECORDING:
@@ -62,7 +67,7 @@ def simulate(
     compiled, host = scenario.compiled(), Host(scenario, problem)
     if solver in ADAPTIVE:
         states, status, steps = adaptive.solve(
-            compiled, problem, solver, tolerance or 1e-6, maneuver.corners(), *([host.serve] if host else [])
+            compiled, problem, solver, tolerance or 1e-6, longest, maneuver.corners(), *([host.serve] if host else [])
         )
     else:
         integration = Integration(compiled.stepper(solver), problem)

@@ -27,7 +27,7 @@ class Block(Record):
     endings: ClassVar[tuple[str, ...]] = ()
     """Signals that end the run when they are 1."""
     must_precede: ClassVar[tuple[str, ...]] = ()
-    """The class names of controllers that may only come after this one, since they correct its commands."""
+    """The class names of controllers that may only come after this one, since they work on what it gives."""
 
     def initial_state(self, signals: Signals, car: Any) -> Values:
         """Names this block's states and gives their values at time zero."""

@@ -23,10 +23,11 @@ class Pipeline:
         self.blocks, self.plant, self.context = blocks, plant, context
         self._external = external
         self._defaults = spread_wheels(plant.inputs)
+        self.idle = {name: value for name, value in self._defaults.items() if value is not None}
 
     def upstream(self, known: Values, visit: Visit) -> Values:
         """The signals that reach the plant, starting from `known` ones and the default commands."""
-        signals = {name: value for name, value in self._defaults.items() if value is not None} | known
+        signals = self.idle | known
         for name, block in self.blocks.items():
             signals |= self.plant.resolve(visit(name, block, signals), Signals(signals), self.context)
         return signals

@@ -171,13 +171,17 @@ class System:
         commands = pipeline.upstream(known, continuous)
         snapshot = commands | pipeline.evaluate("", self.plant, states[""], commands)[1]
         held: dict[str, Values] = {}
+        # Until its first sample a block holds the commands from before the run, whatever is asked at time zero.
+        running = {name: value for name, value in start.items() if name in self.plant.inputs}
+        before = pipeline.idle | self.plant.resolve(running, Signals(commands), self.context)
 
         def sampled(name: str, block: Block, signals: Values) -> Values:
             if not is_sampled(block):
                 return continuous(name, block, signals)
             seen = snapshot | self._applied(snapshot) | signals
             states[name] = pipeline.initial_state(name, block, seen | _prefixed("start", start))
-            held[name] = {each: seen.get(each, 0.0) for each in pipeline.evaluate(name, block, states[name], seen)[1]}
+            written = pipeline.evaluate(name, block, states[name], seen)[1]
+            held[name] = {each: before.get(each, value) for each, value in written.items()}
             return held[name]
 
         if self.sampled:

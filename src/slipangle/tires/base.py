@@ -1,6 +1,7 @@
 """The one interface behind which every tire law stands."""
 
 import dataclasses
+import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
 
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from slipangle.core import math
+from slipangle.core.errors import FieldError, SlipangleWarning
 from slipangle.core.math import Scalar
 from slipangle.core.record import Record, Unit
 from slipangle.core.symbolic import slope, traced
@@ -184,10 +186,20 @@ class Tire(Record):
 
     @classmethod
     def _rebuilt(cls, values: dict[str, Any]) -> "Tire":
-        """Replacing `law` gives a tire of that law, with the values that were given."""
-        from slipangle.tires import make_tire
+        """Replacing `law` gives a tire of that law, with those of the given values that it has a use for."""
+        from slipangle.tires import LAWS, make_tire
 
         if "law" not in values:
             return cls(**values)
         defaults = {name: field.default for name, field in cls.model_fields.items()}
-        return make_tire({name: x for name, x in values.items() if name not in defaults or x != defaults[name]})
+        given = {name: x for name, x in values.items() if name not in defaults or x != defaults[name]}
+        kind = LAWS.get(str(values["law"]).lower(), cls)
+        dropped = [name for name in given if name in defaults and name not in kind.model_fields]
+        if missing := [name for name, x in kind.model_fields.items() if x.is_required() and name not in given]:
+            remedy = "Give it too, or convert the tire with fit_tire."
+            raise FieldError(missing[0], f"is missing: a {kind.law} tire needs it. {remedy}")
+        tire = make_tire({name: x for name, x in given.items() if name not in dropped})
+        if dropped:
+            listed = ", ".join(dropped[:8]) + ", …" * (len(dropped) > 8)
+            warnings.warn(f"A {kind.law} tire has no use for {listed}.", SlipangleWarning, stacklevel=2)
+        return tire

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from slipangle.core import math
+from slipangle.core.errors import FieldError
 from slipangle.core.math import Scalar
 from slipangle.core.record import Condition, Estimate, Record, Unit
 from slipangle.core.table import Table
@@ -194,6 +195,11 @@ def full_paths(path: str) -> list[str]:
 
 def _merged(shared: Any, own: Any) -> Any:
     """What both axles have, overlaid with what one has of its own."""
+    if isinstance(shared, Tire) and isinstance(own, Mapping) and "law" not in own:
+        try:
+            return shared.replace(own)
+        except FieldError as error:
+            raise FieldError(f"tire.{error.path}", error.problem) from None
     if not (isinstance(shared, Mapping) and isinstance(own, Mapping)):
         return own
     return {**shared, **{name: _merged(shared.get(name), value) for name, value in own.items()}}

@@ -62,7 +62,7 @@ class Log(Tabulated, Trace):
     @property
     def doubts(self) -> list[str]:
         """Signs and units that the physics speaks against."""
-        return list(doubts(self))
+        return list(doubts(self, self.origins))
 
     @property
     def gaps(self) -> dict[str, list[tuple[float, float]]]:

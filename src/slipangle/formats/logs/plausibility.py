@@ -1,6 +1,6 @@
 """Flipped signs and wrong units, found from what must hold between the signals of any car."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -19,26 +19,46 @@ _LARGEST = {
     "vx": (150.0, "Is it in km/h?"),
     "speed": (150.0, "Is it in km/h?"),
 }
-_SIGN = 'ISO 8855 has left positive. A minus turns a channel, as in channels={"yaw_rate": "-YawRate"}.'
 
 
-def doubts(log: Trace) -> Iterator[str]:
+def doubts(log: Trace, origins: Mapping[str, str]) -> Iterator[str]:
+    """`origins` are the channels that the signals were read from."""
     for name, (largest, hint) in _LARGEST.items():
-        if name in log and (size := np.nanpercentile(np.abs(log[name]), 99)) > largest:
-            yield f"{name} reaches {size:.3g} {log.unit(name)}, which no car does. {hint}"
+        if name not in log:
+            continue
+        size, unit = np.abs(log[name]), log.unit(name)
+        if (usual := np.nanpercentile(size, 99)) > largest:
+            yield f"{name} reaches {usual:.3g} {unit}, which no car does. {hint}"
+        elif name != "roll" and (peak := np.nanmax(size)) > largest:
+            yield f"{name} has spikes of up to {peak:.3g} {unit}. Remove them with prepare, or --spikes."
     time, speed = log.time, log.get("vx", log.get("speed"))
     if speed is None or len(time) < 10:
         return
-    turning = log["yaw_rate"] * speed if "yaw_rate" in log else None
-    if turning is not None and "ay" in log:
-        yield from _disagreement("ay", "speed times yaw_rate", _ratio(time, log["ay"], turning))
+    ratios = {}
     if "ax" in log:
         change = np.gradient(smoothed(time, bridged(time, speed), 0.3), time)
-        yield from _disagreement("ax", "the change of speed", _ratio(time, log["ax"], change))
-    turning = log.get("ay") if turning is None else turning
-    for name in ("road_wheel", "hand_wheel", "roll"):
-        if name in log and turning is not None and _ratio(time, log[name], turning) < 0:
-            yield f"{name} has the opposite sign to {'yaw_rate' if 'yaw_rate' in log else 'ay'}. {_SIGN}"
+        ratio = _ratio(time, log["ax"], change)
+        yield from _other_size("ax", "the change of speed", ratio)
+        if ratio < 0:
+            yield _flipped("ax", "the change of speed", origins)
+    reference = "yaw_rate" if "yaw_rate" in log else "ay"
+    if reference in log:
+        turning = log["yaw_rate"] * speed if reference == "yaw_rate" else log["ay"]
+        others = [name for name in ("ay", "road_wheel", "hand_wheel", "roll") if name in log and name != reference]
+        ratios = {name: _ratio(time, log[name], turning) for name in others}
+    yield from _other_size("ay", "speed times yaw_rate", ratios.get("ay", np.nan))
+    opposite = [name for name, ratio in ratios.items() if ratio < 0]
+    if opposite and not any(ratio > 0 for ratio in ratios.values()):
+        yield _flipped(reference, " and ".join(opposite), origins)
+    else:
+        yield from (_flipped(name, reference, origins) for name in opposite)
+
+
+def _flipped(name: str, other: str, origins: Mapping[str, str]) -> str:
+    channel = origins.get(name, name)
+    turned = channel[1:] if channel.startswith("-") else f"-{channel}"
+    remedy = f'If it is {name} that is turned, pass channels={{"{name}": "{turned}"}}.'
+    return f"{name} has the opposite sign to {other}. ISO 8855 has forward and left positive. {remedy}"
 
 
 def _ratio(time: Array, first: Array, second: Array) -> float:
@@ -50,9 +70,7 @@ def _ratio(time: Array, first: Array, second: Array) -> float:
     return float(np.polyfit(second, first, 1)[0])
 
 
-def _disagreement(name: str, other: str, ratio: float) -> Iterator[str]:
-    if ratio < 0:
-        yield f"{name} has the opposite sign to {other}. {_SIGN}"
+def _other_size(name: str, other: str, ratio: float) -> Iterator[str]:
     # Sideslip that builds up, in a spin or a quick sine, leaves ay below speed times yaw rate.
     size = abs(np.log(abs(ratio)))
     factor = min(_MIX_UPS, key=lambda each: abs(np.log(each) - size))

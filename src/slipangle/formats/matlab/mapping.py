@@ -102,13 +102,21 @@ class _Script:
             meaning = None if name in self.names else customary.meaning_of(name)
             if meaning is None or set(full_paths(meaning.path)) <= settled.keys():
                 continue
-            if isinstance(value, float) and meaning.fits(value):
+            if isinstance(value, float) and meaning.fits(value) and not self._is_odd_track(value, meaning):
                 usual[name] = meaning.path
-            elif isinstance(value, float | Unknown):
+            elif isinstance(value, float | Unknown) or (isinstance(value, list) and any(map(meaning.fits, value))):
                 unusual[name] = meaning
         supplied = {path for meaning in usual.values() for path in full_paths(meaning)}
         needed = {name: meaning for name, meaning in unusual.items() if not set(full_paths(meaning.path)) <= supplied}
         return usual | {name: meaning.path for name, meaning in needed.items() if self._is_meant(name, meaning)}
+
+    def _is_odd_track(self, value: float, meaning: Meaning) -> bool:
+        """``T = 2``, or a ``tf`` without a ``tr``, is more often a time."""
+        if not (meaning.doubtful and meaning.path.endswith("track")):
+            return False
+        paths = {each.path for each in map(customary.meaning_of, self.variables) if each}
+        paths |= {str(path) for path in self.names.values()}
+        return value.is_integer() or (meaning.path != "track" and not set(full_paths("track")) <= paths)
 
     def _is_meant(self, name: str, meaning: Meaning) -> bool:
         """Whether an unusual or unreadable value still stands for the parameter that its name suggests."""
@@ -117,6 +125,8 @@ class _Script:
             if value.was_a_number or not meaning.doubtful:
                 return True
             self.remarks.append(f"{self.source} line {line}: {name} is not read as {path}: {value.reason}.")
+        elif isinstance(value, list):
+            self.remarks.append(f"{self.source} line {line}: {name} is not read as {path}: it is not one number.")
         elif path.endswith(STIFFNESS) and value <= -_LEAST_STIFFNESS:
             self._ask_about_stiffness(name, path.removesuffix(STIFFNESS))
         elif _is_length(path) and meaning.fits(value * mm):
@@ -125,7 +135,8 @@ class _Script:
             return True
         else:
             settle = f"To settle it, pass {self._hint({name: None})}, or a path in place of None."
-            self.remarks.append(self._about(name, f"is left out, as it is far from any usual {path}. {settle}"))
+            why = f"it may not be {path}" if meaning.fits(value) else f"it is far from any usual {path}"
+            self.remarks.append(self._about(name, f"is left out, as {why}. {settle}"))
         return False
 
     def _read(self, meanings: Mapping[str, str], settled: Mapping[str, _Reading]) -> dict[str, _Reading]:
