@@ -36,8 +36,8 @@ def main():
     sedan = sa.load_vehicle("sedan")
     for what, car, model in (('"7dof", Dugoff', CAR, "7dof"), ('"14dof", the sedan', sedan, "14dof")):
         calls = [partial(sa.simulate, car, STEP, model=model, controllers=x) for x in ([], [sa.ESC(), sa.ABS()])]
-        plain, controlled = np.min([[best_time(call, 5) for call in calls] for _ in range(20)], axis=0)  # in turns
-        show(f"ESC and ABS add to {what}", f"{controlled / plain - 1:.0%}", "50 %")
+        plain, controlled = np.transpose([[best_time(call, 3) for call in calls] for _ in range(60)])  # in turns
+        show(f"ESC and ABS add to {what}", f"{100 * (np.median(controlled / plain) - 1):.0f} %", "50 %")
     simulator = sa.Simulator(sedan, model="14dof", speed=20)
     seconds = best_time(lambda: [simulator.step(road_wheel=0.01) for _ in range(1000)], 10) / 1000
     show('One `Simulator.step` of "14dof", the sedan', f"{seconds * 1e6:.1f} µs", "15 µs")
