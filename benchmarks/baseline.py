@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -49,6 +50,11 @@ def best_time(call, repeats=30, clock=time.process_time):
         call()
         times.append(clock() - start)
     return min(times)
+
+
+def time_ratio(first, second, rounds, clock=time.process_time):
+    """The median ratio of two calls' times. They take turns, so that a change in the machine's speed meets both."""
+    return statistics.median(best_time(first, 1, clock) / best_time(second, 1, clock) for _ in range(rounds))
 
 
 @contextlib.contextmanager

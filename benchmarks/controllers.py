@@ -5,7 +5,7 @@ from functools import partial
 from unittest import mock
 
 import numpy as np
-from baseline import CAR, STEP, best_time, show
+from baseline import CAR, STEP, best_time, show, time_ratio
 
 import slipangle as sa
 from slipangle.control.drivers import MPCDriver
@@ -35,9 +35,8 @@ def mpc_times(car):
 def main():
     sedan = sa.load_vehicle("sedan")
     for what, car, model in (('"7dof", Dugoff', CAR, "7dof"), ('"14dof", the sedan', sedan, "14dof")):
-        calls = [partial(sa.simulate, car, STEP, model=model, controllers=x) for x in ([], [sa.ESC(), sa.ABS()])]
-        plain, controlled = np.transpose([[best_time(call, 3) for call in calls] for _ in range(60)])  # in turns
-        show(f"ESC and ABS add to {what}", f"{100 * (np.median(controlled / plain) - 1):.0f} %", "50 %")
+        calls = [partial(sa.simulate, car, STEP, model=model, controllers=x) for x in ([sa.ESC(), sa.ABS()], [])]
+        show(f"ESC and ABS add to {what}", f"{100 * (time_ratio(*calls, rounds=200) - 1):.0f} %", "50 %")
     simulator = sa.Simulator(sedan, model="14dof", speed=20)
     seconds = best_time(lambda: [simulator.step(road_wheel=0.01) for _ in range(1000)], 10) / 1000
     show('One `Simulator.step` of "14dof", the sedan', f"{seconds * 1e6:.1f} µs", "15 µs")

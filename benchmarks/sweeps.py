@@ -4,9 +4,10 @@ import resource
 import subprocess
 import sys
 import time
+from functools import partial
 
 import numpy as np
-from baseline import CAR, STEP, baseline, best_time, show
+from baseline import CAR, STEP, baseline, best_time, show, time_ratio
 
 import slipangle as sa
 
@@ -43,8 +44,8 @@ def main():
     per_car("Sweep, 14dof with MF 6.1, float64", full, 256, "2 P", model="14dof")
     per_car("Sweep, 14dof with MF 6.1, float32", full, 256, "1 P", model="14dof", precision="float32")
 
-    one, two = (best_time(lambda n=n: sweep(CAR, 4096, threads=n), 3, time.perf_counter) for n in (1, 2))
-    show("Sweep, two threads against one", f"{one / two:.2f} times as fast", "1.7")
+    one, two = (partial(sweep, CAR, 4096, threads=n) for n in (1, 2))
+    show("Sweep, two threads against one", f"{time_ratio(one, two, 7, time.perf_counter):.2f} times as fast", "1.7")
 
     (few, _), (many, memory) = in_own_process(10_000), in_own_process(100_000)
     show("Sweep, time for each of 100,000 runs against 10,000", f"{many / few:.2f}", "no growth")
