@@ -15,14 +15,13 @@ from slipangle.formats.logs import read_log
 from slipangle.formats.logs.log import Log, as_log
 from slipangle.formats.logs.matching import STEERING
 from slipangle.formats.logs.sampling import bridged, smoothed
-from slipangle.maneuvers.replay import Replay
+from slipangle.maneuvers.replay import TORQUES, Replay
 from slipangle.roads.road import Road
 from slipangle.simulation.scenario import model_named
 from slipangle.vehicle.vehicle import Vehicle
 
 RESPONSES = ("yaw_rate", "ay", "sideslip", "roll")
 
-_TORQUES = ("drive_torque", "brake_torque", "total_drive_torque", "total_brake_torque")
 _BEYOND_GRIP = 1.05
 
 
@@ -69,7 +68,7 @@ def _first_of(log: Log, names: tuple[str, ...]) -> str:
 
 def torque_names(log: Log) -> list[str]:
     """Those of each wheel where it has them, else the totals."""
-    names = [name for name in log if without_wheel(name) in _TORQUES]
+    names = [name for name in log if without_wheel(name) in TORQUES]
     return [name for name in names if name.removeprefix("total_") not in log or not name.startswith("total_")]
 
 

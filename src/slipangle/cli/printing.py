@@ -7,18 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from slipangle.core.display import Rows, metric_rows, text_table
+from slipangle.core.display import Rows, text_table
 
 
 def print_table(title: str, rows: Rows, header: Sequence[str] = ()) -> None:
     """A title, aligned rows and an empty line. Nothing if there are no rows."""
     if rows:
         print(f"{title}\n{text_table(rows, header)}\n")
-
-
-def print_metrics(title: str, metrics: Mapping[str, float], units: Mapping[str, str]) -> None:
-    """SI values, shown in the units that engineers read."""
-    print_table(title, metric_rows(units, metrics))
 
 
 def print_json(results: Any) -> None:

@@ -75,10 +75,13 @@ def string(text: str) -> str:
     )
 
 
+def printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def comment(text: str) -> str:
     """Text that can neither end a comment nor begin one."""
-    printable = "".join(letter if letter.isprintable() else " " for letter in text)
-    return re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?)(?=\?)|(?<=\\)$", " ", printable)
+    return re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?)(?=\?)|(?<=\\)$", " ", printable(text))
 
 
 def identifiers(names: Iterable[str]) -> list[str]:

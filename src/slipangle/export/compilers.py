@@ -73,9 +73,10 @@ def built(target: Target, folder: Path, files: list[str], name: str) -> bytes:
         [sys.executable, "-m", "ziglang", "cc", "-target", target.for_zig] if target.for_zig else [_own_compiler()]
     )
     flags = ["-std=c99", "-O2", "-s", "-shared", "-fvisibility=hidden", "-fno-math-errno"]
-    flags += ["-static-libgcc"] * (target == Target("windows", "x86_64", None)) + ["-fPIC"] * (
-        target.system != "windows"
-    )
+    if target.system != "windows":
+        flags.append("-fPIC")
+    elif target == Target("windows", "x86_64", None):
+        flags.append("-static-libgcc")
     output = name + target.suffix
     command = [*map(str, compiler), *flags, *files, "-lm", "-o", output]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)

@@ -41,11 +41,7 @@ def export_fmu(
     if require_writable(path).suffix.lower() != ".fmu":
         raise InputError(f"{path}: the name of an FMU must end with .fmu.")
     version, (name,) = int(float(fmi_version)), identifiers([as_path(path).stem])
-    program, targets, headers = (
-        program_of(car, **options),
-        compilers.targets(platforms),
-        _headers(int(float(fmi_version))),
-    )
+    program, targets, headers = program_of(car, **options), compilers.targets(platforms), _headers(version)
     files = sources(program, name)
     token = f"{{{uuid.uuid5(uuid.NAMESPACE_OID, ''.join(files.values()))}}}"
     wrapper = rendered("fmi.c", program, name, fmi_version=version, token=token)

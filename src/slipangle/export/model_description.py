@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from slipangle.core.errors import InputError
 from slipangle.core.units import base_powers
+from slipangle.export.c_functions import printable
 from slipangle.export.program import Program, Variable
 
 
@@ -15,7 +16,7 @@ def model_description(program: Program, name: str, version: int, token: str) -> 
     root = Element(
         "fmiModelDescription",
         {"fmiVersion": f"{version}.0", "modelName": name, "guid" if two else "instantiationToken": token},
-        description=_printable(program.title),
+        description=printable(program.title),
         generationTool=f"slipangle {importlib.metadata.version('slipangle')}",
     )
     state = "FMUstate" if two else "FMUState"
@@ -30,7 +31,7 @@ def model_description(program: Program, name: str, version: int, token: str) -> 
     ]
     units = SubElement(root, "UnitDefinitions")
     for unit in sorted({variable.unit for variable, _ in variables} - {""}):
-        _define(SubElement(units, "Unit", name=_printable(unit)), unit)
+        _define(SubElement(units, "Unit", name=printable(unit)), unit)
     SubElement(SubElement(root, "LogCategories"), "Category", name="logStatusError")
     SubElement(root, "DefaultExperiment", startTime="0", stopTime="5", stepSize=repr(program.time_step))
     listed = SubElement(root, "ModelVariables")
@@ -69,10 +70,10 @@ def _list_sources(parent: Element, tag: str, name: str) -> None:
 def _attributes(variable: Variable, causality: str, reference: int) -> tuple[dict[str, str], dict[str, str]]:
     about = {"name": variable.name, "valueReference": str(reference), "description": variable.meaning}
     about |= {"causality": causality, "variability": "fixed" if causality == "parameter" else "continuous"}
-    typed = {"unit": _printable(variable.unit)} if variable.unit else {}
+    typed = {"unit": printable(variable.unit)} if variable.unit else {}
     typed |= {end: repr(float(x)) for end, x in (("min", variable.low), ("max", variable.high)) if math.isfinite(x)}
     typed |= {"start": repr(variable.value)} if causality in ("parameter", "input") else {}
-    return {key: _printable(text) for key, text in about.items()}, typed
+    return {key: printable(text) for key, text in about.items()}, typed
 
 
 def _define(element: Element, unit: str) -> None:
@@ -80,10 +81,6 @@ def _define(element: Element, unit: str) -> None:
         SubElement(element, "BaseUnit", {symbol: str(power) for symbol, power in base_powers(unit).items()})
     except InputError:  # a user's own unit keeps its name only
         return
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def _as_bytes(root: Element) -> bytes:

@@ -25,7 +25,7 @@ from slipangle.vehicle.vehicle import Vehicle
 
 _TIGHT = SpeedHolder(bandwidth=25.0)
 _SPEEDS = ("target_speed", "vx", "speed")
-_TORQUES = ("drive_torque", "brake_torque", "total_drive_torque", "total_brake_torque")
+TORQUES = ("drive_torque", "brake_torque", "total_drive_torque", "total_brake_torque")
 _RANGES = {
     "road_wheel": (-LARGEST_ROAD_WHEEL, LARGEST_ROAD_WHEEL, "Is it in degrees, or the hand-wheel angle?"),
     "rear_road_wheel": (-LARGEST_ROAD_WHEEL, LARGEST_ROAD_WHEEL, "Is it in degrees?"),
@@ -134,7 +134,7 @@ def _from_table(columns: Mapping[str, Array], follow_speed: bool | None) -> dict
     played = {name: values for name, values in columns.items() if lookup(name).command}  # type: ignore[union-attr]
     played.pop("target_speed", None)
     if speed is not None and follow_speed is not False:
-        torques = [name for name in played if without_wheel(name) in _TORQUES]
+        torques = [name for name in played if without_wheel(name) in TORQUES]
         if follow_speed is None and (lost := [name for name in torques if played[name].any()]):
             remedy = "To play them instead, pass follow_speed=False (on the command line: --torques)."
             message = f"The car follows the table's speed, so {', '.join(lost)} are left aside. {remedy}"

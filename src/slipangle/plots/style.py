@@ -8,7 +8,7 @@ from slipangle.core.chart import Axis
 from slipangle.core.chart import pretty_unit as pretty_unit
 from slipangle.core.column import Array
 from slipangle.core.errors import InputError, SlipangleError, unknown
-from slipangle.core.signals import WHEEL_NAMES, lookup
+from slipangle.core.signals import WHEEL_NAMES
 from slipangle.files.atomic import replacing
 from slipangle.files.text import PathLike, as_path
 
@@ -34,14 +34,8 @@ def line_style(index: int) -> dict[str, Any]:
     return {"color": _COLORS[index % len(_COLORS)], "linestyle": _DASHES[index % len(_DASHES)], "linewidth": 1.5}
 
 
-def shown_unit(name: str, unit: str = "") -> str:
-    """The unit that engineers read a signal in. `unit` is that of a signal outside the catalogue."""
-    signal = lookup(name)
-    return signal.shown_in if signal else unit
-
-
 def shown(name: str, values: Any) -> Any:
-    """A signal's SI values in its `shown_unit`."""
+    """A signal's SI values in the unit that engineers read it in."""
     return Axis.of(name).shown(values)
 
 

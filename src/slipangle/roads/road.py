@@ -92,10 +92,6 @@ class Road(Record):
                 factor = math.where(inside, friction / tire_friction, factor)
         return factor
 
-    @property
-    def has_height(self) -> bool:
-        return self.heights is not None or bool(self.bumps)
-
     def profile(self, x: Scalar, side: Scalar) -> tuple[Scalar, Scalar]:
         """The height above the road's plane, and its slope along x, on the left (+1) or right (−1) track."""
         parts = [part.at(x, side) for part in (self.heights, *self.bumps) if part is not None]
